@@ -1,0 +1,98 @@
+//! Eight lanes of 32 bits.
+
+use core::arch::x86_64::*;
+use core::mem::transmute;
+
+use crate::arch::SimdOps;
+use crate::mask::{Bit, LaneMask};
+
+instruction_set!(
+    /// AVX2: Intel since Haswell, AMD since Excavator.
+    Avx2, "avx2", "avx2"
+);
+
+/// Defines operations on two vectors that are one instruction each.
+macro_rules! binary_operations {
+    ($($name:ident => $intrinsic:ident),* $(,)?) => {$(
+        #[inline(always)]
+        fn $name(self, a: __m256i, b: __m256i) -> __m256i {
+            // SAFETY: `self` proves AVX2.
+            unsafe { $intrinsic(a, b) }
+        }
+    )*};
+}
+
+impl SimdOps for Avx2 {
+    type Vector = __m256i;
+    type Mask = LaneMask<8>;
+
+    binary_operations! {
+        add => _mm256_add_epi32,
+        sub => _mm256_sub_epi32,
+        min => _mm256_min_epu32,
+        or => _mm256_or_si256,
+        permute => _mm256_permutevar8x32_epi32,
+        mul_even => _mm256_mul_epu32,
+        add_pairs => _mm256_add_epi64,
+    }
+
+    #[inline(always)]
+    fn vector(self, lane: impl Fn(usize) -> u32) -> __m256i {
+        let mut lanes = [0; 8];
+        for (i, place) in lanes.iter_mut().enumerate() {
+            *place = lane(i);
+        }
+        // SAFETY: both types are 32 bytes, and any bytes are valid for either.
+        unsafe { transmute::<[u32; 8], __m256i>(lanes) }
+    }
+
+    #[inline(always)]
+    fn lane(self, a: __m256i, lane: usize) -> u32 {
+        // SAFETY: both types are 32 bytes, and any bytes are valid for either.
+        unsafe { transmute::<__m256i, [u32; 8]>(a)[lane] }
+    }
+
+    #[inline(always)]
+    fn is_zero(self, a: __m256i) -> LaneMask<8> {
+        // SAFETY: `self` proves AVX2.
+        let bits = unsafe {
+            let zero_lanes = _mm256_cmpeq_epi32(a, _mm256_setzero_si256());
+            _mm256_movemask_ps(_mm256_castsi256_ps(zero_lanes))
+        };
+        LaneMask(bits.cast_unsigned())
+    }
+
+    #[inline(always)]
+    fn is_all_zero(self, a: __m256i) -> Bit {
+        // SAFETY: `self` proves AVX2.
+        Bit::new(unsafe { _mm256_testz_si256(a, a) } != 0)
+    }
+
+    #[inline(always)]
+    fn select(self, mask: LaneMask<8>, if_set: __m256i, if_clear: __m256i) -> __m256i {
+        let own_bit = self.vector(|lane| 1 << lane);
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let set = _mm256_cmpeq_epi32(_mm256_and_si256(self.splat(mask.0), own_bit), own_bit);
+            _mm256_blendv_epi8(if_clear, if_set, set)
+        }
+    }
+
+    #[inline(always)]
+    fn select_all(self, bit: Bit, if_set: __m256i, if_clear: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_blendv_epi8(if_clear, if_set, _mm256_set1_epi64x(bit.signed() as i64)) }
+    }
+
+    #[inline(always)]
+    fn odd_lanes(self, a: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_castps_si256(_mm256_movehdup_ps(_mm256_castsi256_ps(a))) }
+    }
+
+    #[inline(always)]
+    fn interleave_high(self, even: __m256i, odd: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_blend_epi32::<0b1010_1010>(self.odd_lanes(even), odd) }
+    }
+}

@@ -1,0 +1,69 @@
+//! Carry-less products of 64 bits.
+
+use core::arch::x86_64::*;
+
+use crate::arch::CarrylessOps;
+use crate::mask::Bit;
+
+instruction_set!(
+    /// PCLMULQDQ in its AVX encoding: Intel since Sandy Bridge, AMD since Bulldozer.
+    Pclmul, "pclmulqdq", "pclmulqdq", "avx"
+);
+
+/// A word is the low half of a vector register, and the high half means nothing. Words stay
+/// there between products, as a trip through the integer registers doubles a product's latency.
+impl CarrylessOps for Pclmul {
+    type Word = __m128i;
+    type Product = __m128i;
+
+    #[inline(always)]
+    fn word(self, limb: u64) -> __m128i {
+        // SAFETY: every x86-64 processor has SSE2.
+        unsafe { _mm_cvtsi64_si128(limb.cast_signed()) }
+    }
+
+    #[inline(always)]
+    fn limb(self, word: __m128i) -> u64 {
+        // SAFETY: every x86-64 processor has SSE2.
+        unsafe { _mm_cvtsi128_si64(word) }.cast_unsigned()
+    }
+
+    #[inline(always)]
+    fn xor(self, a: __m128i, b: __m128i) -> __m128i {
+        // SAFETY: every x86-64 processor has SSE2.
+        unsafe { _mm_xor_si128(a, b) }
+    }
+
+    #[inline(always)]
+    fn select(self, bit: Bit, if_set: __m128i, if_clear: __m128i) -> __m128i {
+        // SAFETY: `self` proves AVX, which includes SSE4.1.
+        unsafe { _mm_blendv_epi8(if_clear, if_set, _mm_cvtsi64_si128(bit.signed() as i64)) }
+    }
+
+    #[inline(always)]
+    fn zero_product(self) -> __m128i {
+        self.word(0)
+    }
+
+    #[inline(always)]
+    fn xor_products(self, a: __m128i, b: __m128i) -> __m128i {
+        self.xor(a, b)
+    }
+
+    #[inline(always)]
+    fn low(self, product: __m128i) -> __m128i {
+        product
+    }
+
+    #[inline(always)]
+    fn high(self, product: __m128i) -> __m128i {
+        // SAFETY: every x86-64 processor has SSE2.
+        unsafe { _mm_unpackhi_epi64(product, product) }
+    }
+
+    #[inline(always)]
+    fn mul(self, a: __m128i, b: __m128i) -> __m128i {
+        // SAFETY: `self` proves PCLMULQDQ.
+        unsafe { _mm_clmulepi64_si128::<0>(a, b) }
+    }
+}

@@ -1,0 +1,211 @@
+//! y^2 + x*y = x^3 + a*x^2 + b in characteristic 2.
+
+use super::sealed::Form;
+use super::{Affine, Curve, Projective, ladder};
+use crate::error::ParameterError;
+use crate::field::{Constant, Encoding, Field};
+use crate::mask::Mask;
+use crate::scalar::Scalar;
+
+/// The ordinary curve y^2 + x*y = x^3 + a*x^2 + b over a field of characteristic 2.
+///
+/// Projective points are in López and Dahab's coordinates: x = X/Z and y = Y/Z^2. Costs below are
+/// for a = 0 or 1, and a general b.
+#[derive(Clone)]
+pub struct BinaryWeierstrass<F: Field> {
+    field: F,
+    a: F::Element,
+    b: F::Element,
+    a_factor: Constant<F::Element>,
+    pub(super) root_of_b: Constant<F::Element>,
+}
+
+impl<F: Encoding> BinaryWeierstrass<F> {
+    /// The curve with these coefficients.
+    ///
+    /// # Errors
+    ///
+    /// In odd characteristic, or if b = 0.
+    pub fn new(field: F, a: F::Element, b: F::Element) -> Result<Self, ParameterError> {
+        if !field.is_zero(&field.double(&field.one())).all_vartime() {
+            return Err(ParameterError::Characteristic);
+        }
+        if field.is_zero(&b).any_vartime() {
+            return Err(ParameterError::Singular);
+        }
+        // In GF(2^m), m squarings lead back to b, so its root is the value before.
+        let root_of_b = core::iter::successors(Some(b.clone()), |x| Some(field.square(x)))
+            .take(8 * field.byte_length())
+            .find(|x| field.equals(&field.square(x), &b).all_vartime())
+            .ok_or(ParameterError::Reducible)?;
+        Ok(Self {
+            a_factor: Constant::new(&field, a.clone()),
+            root_of_b: Constant::new(&field, root_of_b),
+            field,
+            a,
+            b,
+        })
+    }
+}
+
+/// The line through two finite points, with x = u/z and y = v/z^2 for each.
+struct Line<E> {
+    /// The slope is rise/run.
+    rise: E,
+    run: E,
+    /// u0 + u1, which is run/z for a chord and 0 for a tangent.
+    u_sum: E,
+}
+
+impl<F: Field> BinaryWeierstrass<F> {
+    /// The sum of the points on `line`; a vertical one gives z = 0. Cost: 4M + 3S and `second`.
+    ///
+    /// Given the sum's z, which is run^2, `second` gives x*z and (x + y)*z for the second point.
+    #[inline(always)]
+    fn add_on_line(
+        &self,
+        line: &Line<F::Element>,
+        second: impl FnOnce(&F::Element) -> (F::Element, F::Element),
+    ) -> Projective<F> {
+        let f = &self.field;
+        let Line { rise, run, u_sum } = line;
+        let z = f.square(run);
+        let rise_run = f.mul(rise, run);
+        let rest = f.mul(run, &f.add(&f.square(u_sum), &self.a_factor.times(f, run)));
+        let x = f.add(&f.add(&f.square(rise), &rise_run), &rest);
+        let (second_x, second_x_plus_y) = second(&z);
+        let (gap, slope_plus_one) = (f.add(&second_x, &x), f.add(&rise_run, &z));
+        let y = f.sum_of_products(2, |i| [(&gap, &slope_plus_one), (&second_x_plus_y, &z)][i]);
+        Projective { x, y, z }
+    }
+}
+
+impl<F: Field> Form<F> for BinaryWeierstrass<F> {
+    fn satisfies(&self, x: &F::Element, y: &F::Element) -> F::Mask {
+        let f = &self.field;
+        let cubic = f.add(&f.mul(&f.square(x), &f.add(x, &self.a)), &self.b);
+        f.equals(&f.mul(y, &f.add(x, y)), &cubic)
+    }
+
+    #[inline(always)]
+    fn negated_y(&self, x: &F::Element, y: &F::Element) -> F::Element {
+        self.field.add(x, y)
+    }
+
+    #[inline(always)]
+    fn tangent(&self, x: &F::Element, y: &F::Element) -> (F::Element, F::Element) {
+        (self.field.add(&self.field.square(x), y), x.clone())
+    }
+
+    #[inline(always)]
+    fn sum_on_line(
+        &self,
+        p: &Affine<F>,
+        q_x: &F::Element,
+        slope: &F::Element,
+    ) -> (F::Element, F::Element) {
+        let f = &self.field;
+        let gap = f.add(&f.add(&f.square(slope), slope), &f.add(q_x, &self.a));
+        let x = f.add(&gap, &p.x);
+        let y = f.add(&f.mul(slope, &gap), &f.add(&x, &p.y));
+        (x, y)
+    }
+
+    fn scale(
+        &self,
+        x: &F::Element,
+        y: &F::Element,
+        z_inverse: &F::Element,
+    ) -> (F::Element, F::Element) {
+        let f = &self.field;
+        (f.mul(x, z_inverse), f.mul(y, &f.square(z_inverse)))
+    }
+}
+
+impl<F: Field> Curve for BinaryWeierstrass<F> {
+    type Field = F;
+
+    #[inline(always)]
+    fn field(&self) -> &F {
+        &self.field
+    }
+
+    #[inline(always)]
+    fn to_projective(&self, p: &Affine<F>) -> Projective<F> {
+        let f = &self.field;
+        Projective { x: p.x.clone(), y: p.y.clone(), z: f.select(p.infinity, &f.zero(), &f.one()) }
+    }
+
+    #[inline]
+    fn negate(&self, p: &Projective<F>) -> Projective<F> {
+        let y = self.field.add(&self.field.mul(&p.x, &p.z), &p.y);
+        Projective { y, ..p.clone() }
+    }
+
+    /// Cost: 4M + 5S. Both x = 0 and z = 0 give z = 0.
+    #[inline]
+    fn double(&self, p: &Projective<F>) -> Projective<F> {
+        let f = &self.field;
+        enter!(f, {
+            let (x_squared, z_squared) = (f.square(&p.x), f.square(&p.z));
+            let root = self.root_of_b.times(f, &z_squared);
+            let z = f.mul(&x_squared, &z_squared);
+            let x = f.square(&f.add(&x_squared, &root));
+            let b_z_fourth = f.square(&root);
+            let factor = f.add(&f.add(&f.square(&p.y), &b_z_fourth), &self.a_factor.times(f, &z));
+            let y = f.sum_of_products(2, |i| [(&b_z_fourth, &z), (&x, &factor)][i]);
+            Projective { x, y, z }
+        })
+    }
+
+    /// Cost: 13M + 7S.
+    #[inline]
+    fn add(&self, p: &Projective<F>, q: &Projective<F>) -> Projective<F> {
+        let f = &self.field;
+        enter!(f, {
+            let u = [f.mul(&p.x, &q.z), f.mul(&q.x, &p.z)];
+            let v = [f.mul(&p.y, &f.square(&q.z)), f.mul(&q.y, &f.square(&p.z))];
+            let (u_sum, v_sum) = (f.add(&u[0], &u[1]), f.add(&v[0], &v[1]));
+            let equal = f.is_zero(&u_sum) & f.is_zero(&v_sum);
+            let (tangent_rise, tangent_run) = self.tangent(&u[1], &v[1]);
+            let short_run = f.select(equal, &tangent_run, &u_sum);
+            let line = Line {
+                rise: f.select(equal, &tangent_rise, &v_sum),
+                run: f.mul(&short_run, &f.mul(&p.z, &q.z)),
+                u_sum,
+            };
+            let second_x = f.mul(&f.mul(&u[1], &short_run), &line.run);
+            let second_x_plus_y = f.add(&second_x, &f.mul(&v[1], &f.square(&short_run)));
+            let sum = self.add_on_line(&line, |_| (second_x, second_x_plus_y));
+            Projective::sum_or_operand(f, &sum, p, q, f.is_zero(&q.z))
+        })
+    }
+
+    /// Cost: 9M + 5S, of which one S is for the case p = q.
+    #[inline]
+    fn add_mixed(&self, p: &Projective<F>, q: &Affine<F>) -> Projective<F> {
+        let f = &self.field;
+        enter!(f, {
+            let u_sum = f.add(&p.x, &f.mul(&q.x, &p.z));
+            let v_sum = f.add(&p.y, &f.mul(&q.y, &f.square(&p.z)));
+            let equal = f.is_zero(&u_sum) & f.is_zero(&v_sum);
+            let (tangent_rise, tangent_run) = self.tangent(&q.x, &q.y);
+            let line = Line {
+                rise: f.select(equal, &tangent_rise, &v_sum),
+                run: f.select(equal, &tangent_run, &f.mul(&u_sum, &p.z)),
+                u_sum,
+            };
+            let sum = self.add_on_line(
+                &line,
+                #[inline(always)]
+                |z| (f.mul(&q.x, z), f.mul(&f.add(&q.x, &q.y), z)),
+            );
+            Projective::sum_or_operand(f, &sum, p, &self.to_projective(q), q.infinity)
+        })
+    }
+
+    /// The López-Dahab ladder.
+    fn mul(&self, p: &Affine<F>, scalars: &[Scalar<'_>]) -> Projective<F> {
+        ladder::mul(self, p, scalars)
+    }
+}

@@ -1,0 +1,104 @@
+//! Signed digits of a scalar, and the table entries that they select.
+
+use super::{Affine, Curve, Projective};
+use crate::field::Field;
+use crate::mask::Mask;
+use crate::scalar::Scalar;
+
+/// One digit in base 2^W, between -2^(W-1) and 2^(W-1), for each lane.
+///
+/// This is Booth's recoding, in which a digit depends only on its own bits and the one below. The
+/// digit is kept as masks, one for each of its bits, so it never becomes an index.
+#[derive(Clone, Copy)]
+pub(super) struct Digit<M, const W: usize> {
+    negative: M,
+    /// Lowest bit first.
+    magnitude: [M; W],
+}
+
+/// How many digits in base 2^`width` a scalar of `bits` bits has. The top one is not negative.
+pub(super) const fn count(bits: usize, width: usize) -> usize {
+    bits / width + 1
+}
+
+impl<M: Mask, const W: usize> Digit<M, W> {
+    /// The digit at `position` of each lane's scalar.
+    ///
+    /// It is below + low - 2^(W-1)*top, where top is the window's highest bit, low its others, and
+    /// below the bit under it. Where top is set, the magnitude is !low + !below.
+    #[inline]
+    pub(super) fn of(scalars: &[Scalar<'_>], position: usize) -> Self {
+        let bit = |index| Scalar::bit_of_lanes::<M>(scalars, index);
+        let start = position * W;
+        let negative = bit(start + W - 1);
+        let mut carry = start.checked_sub(1).map_or(M::NONE, bit) ^ negative;
+        let mut magnitude = [M::NONE; W];
+        for (i, place) in magnitude[..W - 1].iter_mut().enumerate() {
+            let low = bit(start + i) ^ negative;
+            (*place, carry) = (low ^ carry, low & carry);
+        }
+        magnitude[W - 1] = carry;
+        Self { negative, magnitude }
+    }
+
+    #[inline(always)]
+    fn has_magnitude(&self, value: usize) -> M {
+        let agreements = (self.magnitude.iter().enumerate())
+            .map(|(i, &bit)| if value >> i & 1 != 0 { bit } else { !bit });
+        agreements.fold(!M::NONE, |all, agrees| all & agrees)
+    }
+
+    /// The digit times P, from the `multiples` P, 2P, ..., 2^(W-1) P. It reads them all.
+    #[inline(always)]
+    pub(super) fn times<C, P>(&self, curve: &C, multiples: &[P]) -> P
+    where
+        C: Curve<Field: Field<Mask = M>>,
+        P: Entry<C>,
+    {
+        debug_assert_eq!(multiples.len(), 1 << (W - 1));
+        let field = curve.field();
+        enter!(field, {
+            let mut chosen = P::infinity(field);
+            for (i, multiple) in multiples.iter().enumerate() {
+                chosen = P::select(field, self.has_magnitude(i + 1), multiple, &chosen);
+            }
+            P::select(field, self.negative, &chosen.negated(curve), &chosen)
+        })
+    }
+}
+
+/// A point in a table, in either coordinates.
+pub(super) trait Entry<C: Curve> {
+    fn infinity(field: &C::Field) -> Self;
+    fn select(
+        field: &C::Field,
+        mask: <C::Field as Field>::Mask,
+        if_set: &Self,
+        if_clear: &Self,
+    ) -> Self;
+    fn negated(&self, curve: &C) -> Self;
+}
+
+macro_rules! entry {
+    ($point:ident, $negate:ident) => {
+        impl<F: Field, C: Curve<Field = F>> Entry<C> for $point<F> {
+            #[inline(always)]
+            fn infinity(field: &F) -> Self {
+                $point::infinity(field)
+            }
+
+            #[inline(always)]
+            fn select(field: &F, mask: F::Mask, if_set: &Self, if_clear: &Self) -> Self {
+                $point::select(field, mask, if_set, if_clear)
+            }
+
+            #[inline(always)]
+            fn negated(&self, curve: &C) -> Self {
+                curve.$negate(self)
+            }
+        }
+    };
+}
+
+entry!(Affine, negate_affine);
+entry!(Projective, negate);

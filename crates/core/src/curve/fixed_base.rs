@@ -1,0 +1,109 @@
+//! Multiplication of one point from a table, with no doublings.
+
+use super::batch::{self, Slot};
+use super::digit::{self, Digit};
+use super::window::{self, MULTIPLES, WIDTH};
+use super::{Affine, Curve, Projective, assert_one_for_each_lane};
+use crate::field::{Field, Fraction, divide_all};
+use crate::scalar::Scalar;
+
+/// The multiples of the base that one digit of a scalar chooses from.
+#[derive(Clone)]
+pub struct Row<F: Field>([Affine<F>; MULTIPLES]);
+
+impl<F: Field> Row<F> {
+    /// How many rows serve scalars of up to `bits` bits.
+    pub const fn needed_for(bits: usize) -> usize {
+        digit::count(bits, WIDTH)
+    }
+
+    /// The endless table of `base`. Row i holds 1 to 16 times 32^i * `base`, and costs one
+    /// inversion.
+    pub fn table<C: Curve<Field = F>>(curve: &C, base: &Affine<F>) -> impl Iterator<Item = Self> {
+        let mut unit = curve.to_projective(base);
+        core::iter::repeat_with(move || {
+            let field = curve.field();
+            let multiples = window::multiples(curve, unit.clone(), |p| curve.add(p, &unit));
+            unit = curve.double(&multiples[MULTIPLES - 1]);
+
+            let mut z_inverses =
+                multiples.each_ref().map(|p| Fraction::new(field, field.one(), &p.z));
+            divide_all(field, &mut z_inverses, |fraction| fraction);
+            Self(core::array::from_fn(|i| {
+                let (p, z_inverse) = (&multiples[i], &z_inverses[i]);
+                Affine::new(curve.scale(&p.x, &p.y, &z_inverse.value), z_inverse.undefined)
+            }))
+        })
+    }
+}
+
+/// A point with the first rows of its [table](Row::table), which the caller stores.
+///
+/// A multiplication takes one addition for every five bits. A scalar too long for the rows is
+/// still multiplied correctly, as for a general point.
+pub struct FixedBase<'a, C: Curve> {
+    curve: &'a C,
+    rows: &'a [Row<C::Field>],
+}
+
+impl<'a, C: Curve> FixedBase<'a, C> {
+    /// The base whose table on `curve` starts with `rows`.
+    ///
+    /// # Panics
+    ///
+    /// If there is no row.
+    pub fn new(curve: &'a C, rows: &'a [Row<C::Field>]) -> Self {
+        assert!(!rows.is_empty(), "a table has at least one row");
+        Self { curve, rows }
+    }
+
+    fn base(&self) -> &Affine<C::Field> {
+        &self.rows[0].0[0]
+    }
+
+    /// The number of digits of `scalars`, if the rows cover them.
+    fn digits(&self, scalars: &[Scalar<'_>]) -> Option<usize> {
+        Some(digit::count(Scalar::longest(scalars), WIDTH))
+            .filter(|&digits| digits <= self.rows.len())
+    }
+
+    fn term(&self, scalars: &[Scalar<'_>], position: usize) -> Affine<C::Field> {
+        Digit::<_, WIDTH>::of(scalars, position).times(self.curve, &self.rows[position].0)
+    }
+
+    /// The base times each lane's scalar, as in [`Curve::mul`].
+    ///
+    /// # Panics
+    ///
+    /// If there are more scalars than lanes.
+    pub fn mul(&self, scalars: &[Scalar<'_>]) -> Projective<C::Field> {
+        assert_one_for_each_lane::<C::Field>(scalars);
+        let Some(digits) = self.digits(scalars) else {
+            return self.curve.mul(self.base(), scalars);
+        };
+        let first = self.curve.to_projective(&self.term(scalars, 0));
+        (1..digits)
+            .fold(first, |sum, position| self.curve.add_mixed(&sum, &self.term(scalars, position)))
+    }
+
+    /// Fills `slots` with the base times `scalars`, as in [`batch::mul`].
+    ///
+    /// # Panics
+    ///
+    /// If there are more scalars than lanes.
+    pub fn mul_batch(&self, slots: &mut [Slot<C::Field>], scalars: &[Scalar<'_>]) {
+        batch::assert_room(slots, scalars);
+        let Some(digits) = self.digits(scalars) else {
+            slots.iter_mut().for_each(|slot| slot.set_point(self.base().clone()));
+            return batch::mul(self.curve, slots, scalars);
+        };
+        let term =
+            |index, position| self.term(batch::scalars_of::<C::Field>(scalars, index), position);
+        for (index, slot) in slots.iter_mut().enumerate() {
+            slot.set_point(term(index, 0));
+        }
+        for position in 1..digits {
+            batch::add_all(self.curve, slots, |index, _| term(index, position));
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Elliptic curves: group laws and scalar multiplication.
+//!
+//! Every operation is complete: it is right for infinity, P + P, P - P and points of order 2, in
+//! each lane on its own, and takes the same time for them as for any other point.
+
+mod affine;
+pub mod batch;
+mod binary_weierstrass;
+mod digit;
+mod fixed_base;
+mod ladder;
+mod point;
+mod short_weierstrass;
+mod window;
+
+pub use binary_weierstrass::BinaryWeierstrass;
+pub use fixed_base::{FixedBase, Row};
+pub use point::{Affine, Projective};
+pub use short_weierstrass::ShortWeierstrass;
+
+use crate::field::Field;
+use crate::mask::Mask;
+use crate::scalar::Scalar;
+
+type Element<F> = <F as Field>::Element;
+
+mod sealed {
+    use super::{Affine, Element, Field};
+
+    /// What differs between the forms of a curve in affine coordinates. The coordinates given to
+    /// these are those of finite points; for infinity any result will do.
+    pub trait Form<F: Field> {
+        fn satisfies(&self, x: &Element<F>, y: &Element<F>) -> F::Mask;
+
+        /// The y of -(x, y).
+        fn negated_y(&self, x: &Element<F>, y: &Element<F>) -> Element<F>;
+
+        /// The numerator and the denominator of the tangent's slope.
+        fn tangent(&self, x: &Element<F>, y: &Element<F>) -> (Element<F>, Element<F>);
+
+        /// The x and y of P + Q, given the slope of the line through them.
+        fn sum_on_line(
+            &self,
+            p: &Affine<F>,
+            q_x: &Element<F>,
+            slope: &Element<F>,
+        ) -> (Element<F>, Element<F>);
+
+        /// The affine x and y of the projective point (x : y : z), given 1/z.
+        fn scale(
+            &self,
+            x: &Element<F>,
+            y: &Element<F>,
+            z_inverse: &Element<F>,
+        ) -> (Element<F>, Element<F>);
+    }
+}
+
+/// The group of points of an elliptic curve, with as many lanes as its field.
+///
+/// A point belongs to the curve that made it, and means nothing to any other.
+pub trait Curve: sealed::Form<Self::Field> + Sized {
+    /// The field of the coordinates.
+    type Field: Field;
+
+    /// The field of the coordinates.
+    fn field(&self) -> &Self::Field;
+
+    /// `p` in projective coordinates.
+    fn to_projective(&self, p: &Affine<Self::Field>) -> Projective<Self::Field>;
+
+    /// `-p`.
+    fn negate(&self, p: &Projective<Self::Field>) -> Projective<Self::Field>;
+
+    /// `2 * p`.
+    fn double(&self, p: &Projective<Self::Field>) -> Projective<Self::Field>;
+
+    /// `p + q`.
+    fn add(
+        &self,
+        p: &Projective<Self::Field>,
+        q: &Projective<Self::Field>,
+    ) -> Projective<Self::Field>;
+
+    /// `p + q`, for less than [`add`](Self::add).
+    fn add_mixed(
+        &self,
+        p: &Projective<Self::Field>,
+        q: &Affine<Self::Field>,
+    ) -> Projective<Self::Field>;
+
+    /// Each lane of `p` times the scalar of the same index. A lane with no scalar takes zero.
+    ///
+    /// # Panics
+    ///
+    /// If there are more scalars than lanes.
+    fn mul(&self, p: &Affine<Self::Field>, scalars: &[Scalar<'_>]) -> Projective<Self::Field>;
+
+    /// The point (x, y), and the lanes where it lies on the curve. The others hold infinity.
+    fn point(
+        &self,
+        x: Element<Self::Field>,
+        y: Element<Self::Field>,
+    ) -> (Affine<Self::Field>, <Self::Field as Field>::Mask) {
+        let on_curve = self.satisfies(&x, &y);
+        (Affine::new((x, y), !on_curve), on_curve)
+    }
+
+    /// `p` in affine coordinates, for one inversion.
+    fn to_affine(&self, p: &Projective<Self::Field>) -> Affine<Self::Field> {
+        let field = self.field();
+        let z_inverse = field.invert(&p.z);
+        Affine::new(self.scale(&p.x, &p.y, &z_inverse), field.is_zero(&p.z))
+    }
+
+    /// `-p`.
+    #[inline]
+    fn negate_affine(&self, p: &Affine<Self::Field>) -> Affine<Self::Field> {
+        Affine::new((p.x.clone(), self.negated_y(&p.x, &p.y)), p.infinity)
+    }
+
+    /// `2 * p`. Cost: I + 2M + 2S.
+    fn double_affine(&self, p: &Affine<Self::Field>) -> Affine<Self::Field> {
+        let slope = affine::doubling_slope(self, p).divided(self.field());
+        affine::finish_doubling(self, p, &slope)
+    }
+
+    /// `p + q`. Cost: I + 2M + 2S, of which one S is for the case p = q.
+    fn add_affine(&self, p: &Affine<Self::Field>, q: &Affine<Self::Field>) -> Affine<Self::Field> {
+        let slope = affine::addition_slope(self, p, q).divided(self.field());
+        affine::finish_addition(self, p, q, &slope)
+    }
+}
+
+fn assert_one_for_each_lane<F: Field>(scalars: &[Scalar<'_>]) {
+    assert!(scalars.len() <= F::Mask::LANES, "more scalars than lanes");
+}

@@ -1,0 +1,46 @@
+//! Multiplication of a general point by signed windows, in projective coordinates.
+
+use super::digit::{self, Digit};
+use super::{Affine, Curve, Projective, assert_one_for_each_lane};
+use crate::scalar::Scalar;
+
+/// The width that takes the fewest products for scalars of 160 to 400 bits.
+pub(super) const WIDTH: usize = 5;
+pub(super) const MULTIPLES: usize = 1 << (WIDTH - 1);
+
+/// P, 2P, ..., 16P. Cost: 8 doublings and 7 calls of `add_p`.
+pub(super) fn multiples<C: Curve>(
+    curve: &C,
+    p: Projective<C::Field>,
+    add_p: impl Fn(&Projective<C::Field>) -> Projective<C::Field>,
+) -> [Projective<C::Field>; MULTIPLES] {
+    let mut table = core::array::repeat(p);
+    for k in 2..=MULTIPLES {
+        table[k - 1] = match k % 2 {
+            0 => curve.double(&table[k / 2 - 1]),
+            _ => add_p(&table[k - 2]),
+        };
+    }
+    table
+}
+
+/// Each lane of `p` times its scalar. Cost: a doubling for each bit, and an addition for five.
+pub(super) fn mul<C: Curve>(
+    curve: &C,
+    p: &Affine<C::Field>,
+    scalars: &[Scalar<'_>],
+) -> Projective<C::Field> {
+    assert_one_for_each_lane::<C::Field>(scalars);
+    let table = multiples(curve, curve.to_projective(p), |q| curve.add_mixed(q, p));
+    let term = |position| Digit::<_, WIDTH>::of(scalars, position).times(curve, &table);
+
+    let top = digit::count(Scalar::longest(scalars), WIDTH) - 1;
+    let mut sum = term(top);
+    for position in (0..top).rev() {
+        for _ in 0..WIDTH {
+            sum = curve.double(&sum);
+        }
+        sum = curve.add(&sum, &term(position));
+    }
+    sum
+}

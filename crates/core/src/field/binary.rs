@@ -1,0 +1,304 @@
+//! GF(2^m) in a polynomial basis.
+
+use super::itoh_tsujii::{self, Conjugates};
+use super::{Encoding, Field};
+use crate::arch::Carryless;
+use crate::error::ParameterError;
+use crate::limb::{self, Unsigned};
+use crate::mask::Bit;
+
+/// GF(2)\[z\]/(f) for a modulus of degree m, in the `N` limbs that hold m bits.
+///
+/// Elements fill their limbs: they are kept modulo F = f*z^s, where s pads the degree to the
+/// width W of `N` limbs, and reduced modulo f only to be compared or written out. So a reduction
+/// moves whole limbs and shifts nothing.
+///
+/// Write F = z^W + tail. The tail must fit `T` limbs: one serves the standard trinomials and
+/// pentanomials of degree 163, 191, 283 and 571, two those of degree 233 and 409, and `N` any
+/// modulus. A product takes N(N+1)/2 carry-less products, a square N, and the reduction (N+1)*T.
+#[derive(Clone, Copy)]
+pub struct BinaryField<C: Carryless, const N: usize, const T: usize> {
+    cpu: C,
+    degree: usize,
+    tail: [C::Word; T],
+    /// floor(z^2W / F) - z^W, which has the degree of the tail.
+    reciprocal: [C::Word; T],
+}
+
+/// An unreduced product. Entry k, of two limbs, starts at limb k, so neighbours overlap.
+type Columns<C, const N: usize> = [[<C as crate::arch::CarrylessOps>::Product; N]; 2];
+
+impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
+    const WIDTH: usize = N * C::Limb::BITS;
+
+    /// The field whose irreducible modulus has terms with these exponents, in any order.
+    ///
+    /// # Errors
+    ///
+    /// If the modulus has no constant term, or its degree is below 2 or does not take exactly `N`
+    /// limbs, or its tail does not fit `T` limbs.
+    pub fn new(cpu: C, exponents: &[usize]) -> Result<Self, ParameterError> {
+        const { assert!(1 <= T && T <= N) };
+        let bits = C::Limb::BITS;
+        let degree = exponents.iter().copied().max().unwrap_or(0);
+        if degree < 2 || degree.div_ceil(bits) != N {
+            return Err(ParameterError::Size);
+        }
+        if !exponents.contains(&0) {
+            return Err(ParameterError::Reducible);
+        }
+        let padded = (exponents.iter().filter(|&&exponent| exponent < degree))
+            .map(|exponent| exponent + Self::WIDTH - degree);
+        let flip = |limbs: &mut [C::Limb; T], i: usize| {
+            limbs[i / bits] = limbs[i / bits] ^ C::Limb::ONE << (i % bits);
+        };
+        let mut tail = [C::Limb::ZERO; T];
+        for exponent in padded {
+            if exponent >= T * bits {
+                return Err(ParameterError::Size);
+            }
+            if !limb::bit(&tail, exponent) {
+                flip(&mut tail, exponent);
+            }
+        }
+
+        // Long division of tail*z^W by F, from the top: each quotient bit adds the tail below it.
+        let mut reciprocal = tail;
+        for i in (0..T * bits).rev() {
+            if limb::bit(&reciprocal, i) {
+                for j in (Self::WIDTH - i..T * bits).filter(|&j| limb::bit(&tail, j)) {
+                    flip(&mut reciprocal, i + j - Self::WIDTH);
+                }
+            }
+        }
+        Ok(Self {
+            cpu,
+            degree,
+            tail: tail.map(|limb| cpu.word(limb)),
+            reciprocal: reciprocal.map(|limb| cpu.word(limb)),
+        })
+    }
+
+    #[inline(always)]
+    fn no_columns(&self) -> Columns<C, N> {
+        [[self.cpu.zero_product(); N]; 2]
+    }
+
+    #[inline(always)]
+    fn add_to_column(&self, columns: &mut Columns<C, N>, k: usize, product: C::Product) {
+        let column = &mut columns.as_flattened_mut()[k];
+        *column = self.cpu.xor_products(*column, product);
+    }
+
+    /// Limb `k` of the polynomial.
+    #[inline(always)]
+    fn limb_of(&self, columns: &Columns<C, N>, k: usize) -> C::Word {
+        let (cpu, columns) = (self.cpu, columns.as_flattened());
+        match k {
+            0 => cpu.low(columns[0]),
+            _ => cpu.xor(cpu.low(columns[k]), cpu.high(columns[k - 1])),
+        }
+    }
+
+    /// Adds a*b, by Karatsuba on each pair of limbs.
+    #[inline(always)]
+    fn add_product(&self, columns: &mut Columns<C, N>, a: &[C::Word; N], b: &[C::Word; N]) {
+        let cpu = self.cpu;
+        let mut diagonal = [cpu.zero_product(); N];
+        for i in 0..N {
+            diagonal[i] = cpu.mul(a[i], b[i]);
+            self.add_to_column(columns, 2 * i, diagonal[i]);
+        }
+        for i in 0..N {
+            for j in 0..N {
+                if i < j {
+                    let sums = cpu.mul(cpu.xor(a[i], a[j]), cpu.xor(b[i], b[j]));
+                    let diagonals = cpu.xor_products(diagonal[i], diagonal[j]);
+                    self.add_to_column(columns, i + j, cpu.xor_products(sums, diagonals));
+                }
+            }
+        }
+    }
+
+    /// Barrett's reduction modulo F, which is exact for polynomials.
+    ///
+    /// With H the high half, the quotient is H + floor(H*reciprocal / z^W), to which only the top
+    /// `T` limbs of H contribute. The remainder is the low half of the input plus quotient*tail.
+    #[inline(always)]
+    fn reduce(&self, mut columns: Columns<C, N>) -> [C::Word; N] {
+        let cpu = self.cpu;
+        let mut quotient = self.zero();
+        for (i, word) in quotient.iter_mut().enumerate() {
+            *word = self.limb_of(&columns, N + i);
+        }
+        let mut estimate = self.no_columns();
+        for j in 0..T {
+            for i in N - 1 - j..N {
+                let product = cpu.mul_by_public(quotient[i], self.reciprocal[j]);
+                self.add_to_column(&mut estimate, i + j, product);
+            }
+        }
+        for (i, word) in quotient[..T].iter_mut().enumerate() {
+            *word = cpu.xor(*word, self.limb_of(&estimate, N + i));
+        }
+
+        for j in 0..T {
+            for i in 0..N - j {
+                let product = cpu.mul_by_public(quotient[i], self.tail[j]);
+                self.add_to_column(&mut columns, i + j, product);
+            }
+        }
+        let mut remainder = self.zero();
+        for (i, word) in remainder.iter_mut().enumerate() {
+            *word = self.limb_of(&columns, i);
+        }
+        remainder
+    }
+
+    /// (a mod f) * z^s, which is a*z^s mod F.
+    #[inline(always)]
+    fn canonical_padded(&self, a: &[C::Word; N]) -> [C::Limb; N] {
+        let cpu = self.cpu;
+        let padding = cpu.word(C::Limb::ONE << (Self::WIDTH - self.degree));
+        let mut columns = self.no_columns();
+        for (i, &word) in a.iter().enumerate() {
+            self.add_to_column(&mut columns, i, cpu.mul_by_public(word, padding));
+        }
+        self.reduce(columns).map(|word| cpu.limb(word))
+    }
+}
+
+impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T> {
+    type Element = [C::Word; N];
+    type Mask = Bit;
+
+    #[inline(always)]
+    fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
+        self.cpu.enter(body)
+    }
+
+    #[inline(always)]
+    fn zero(&self) -> Self::Element {
+        [self.cpu.word(C::Limb::ZERO); N]
+    }
+
+    #[inline(always)]
+    fn one(&self) -> Self::Element {
+        let mut one = self.zero();
+        one[0] = self.cpu.word(C::Limb::ONE);
+        one
+    }
+
+    #[inline(always)]
+    fn add(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        let mut sum = *a;
+        for (word, &other) in sum.iter_mut().zip(b) {
+            *word = self.cpu.xor(*word, other);
+        }
+        sum
+    }
+
+    #[inline(always)]
+    fn sub(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        self.add(a, b)
+    }
+
+    #[inline(always)]
+    fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        self.sum_of_products(1, |_| (a, b))
+    }
+
+    #[inline(always)]
+    fn square(&self, a: &Self::Element) -> Self::Element {
+        enter!(self, {
+            let mut columns = self.no_columns();
+            for (i, &word) in a.iter().enumerate() {
+                self.add_to_column(&mut columns, 2 * i, self.cpu.square(word));
+            }
+            self.reduce(columns)
+        })
+    }
+
+    #[inline(always)]
+    fn sum_of_products<'a>(
+        &self,
+        terms: usize,
+        factors: impl Fn(usize) -> (&'a Self::Element, &'a Self::Element),
+    ) -> Self::Element {
+        enter!(self, {
+            let mut columns = self.no_columns();
+            for i in 0..terms {
+                let (a, b) = factors(i);
+                self.add_product(&mut columns, a, b);
+            }
+            self.reduce(columns)
+        })
+    }
+
+    fn invert(&self, a: &Self::Element) -> Self::Element {
+        itoh_tsujii::invert(self, a)
+    }
+
+    #[inline(always)]
+    fn is_zero(&self, a: &Self::Element) -> Bit {
+        enter!(self, {
+            let limbs = self.canonical_padded(a);
+            Bit::new(limbs.iter().fold(C::Limb::ZERO, |bits, &limb| bits | limb) == C::Limb::ZERO)
+        })
+    }
+
+    #[inline(always)]
+    fn select(&self, mask: Bit, if_set: &Self::Element, if_clear: &Self::Element) -> Self::Element {
+        enter!(self, {
+            let mut chosen = *if_clear;
+            for (word, &other) in chosen.iter_mut().zip(if_set) {
+                *word = self.cpu.select(mask, other, *word);
+            }
+            chosen
+        })
+    }
+}
+
+impl<C: Carryless, const N: usize, const T: usize> Conjugates for BinaryField<C, N, T> {
+    fn degree(&self) -> usize {
+        self.degree
+    }
+
+    #[inline(always)]
+    fn frobenius(&self, a: &Self::Element, power: usize) -> Self::Element {
+        let mut image = *a;
+        for _ in 0..power {
+            image = self.square(&image);
+        }
+        image
+    }
+
+    /// The norm is 1, unless `others` is 0 already.
+    #[inline(always)]
+    fn divide_by_norm(&self, _a: &Self::Element, others: &Self::Element) -> Self::Element {
+        *others
+    }
+}
+
+impl<C: Carryless, const N: usize, const T: usize> Encoding for BinaryField<C, N, T> {
+    fn byte_length(&self) -> usize {
+        self.degree.div_ceil(8)
+    }
+
+    fn decode_vartime(&self, bytes: &[u8]) -> Option<Self::Element> {
+        let limbs: [C::Limb; N] = limb::from_be_bytes_vartime(bytes)?;
+        (limb::bit_length_vartime(&limbs) <= self.degree)
+            .then(|| limbs.map(|limb| self.cpu.word(limb)))
+    }
+
+    fn encode(&self, a: &Self::Element, _lane: usize, bytes: &mut [u8]) {
+        use crate::limb::LimbOps;
+        assert!(bytes.len() >= self.byte_length(), "the buffer is too short");
+        let padded = enter!(self, self.canonical_padded(a));
+        let limbs: [C::Limb; N] = core::array::from_fn(|i| {
+            let above = padded.get(i + 1).copied().unwrap_or(C::Limb::ZERO);
+            C::Limb::split(C::Limb::join(padded[i], above) >> (Self::WIDTH - self.degree)).0
+        });
+        limb::to_be_bytes(&limbs, bytes);
+    }
+}

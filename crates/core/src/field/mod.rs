@@ -1,0 +1,144 @@
+//! Finite fields: the trait that algorithms are written over, and the kernels that implement it.
+//!
+//! | Field | One element | Lanes |
+//! | --- | --- | --- |
+//! | GF(p), p of several words | [`PrimeField`] | |
+//! | GF(p), p of one word | [`WordPrime`] | [`LanePrime`] |
+//! | GF(p)\[z\]/(z^n - w) | [`Extension`] of `WordPrime`; [`PackedExtension`] | [`Extension`] of `LanePrime` |
+//! | GF(2^m) | [`BinaryField`] | |
+//!
+//! A constructor checks that its parameters fit the kernel. That p is prime and that a modulus
+//! is irreducible is for the caller to know: otherwise inverses are wrong.
+
+mod binary;
+mod constant;
+mod counting;
+mod extension;
+mod fraction;
+mod itoh_tsujii;
+mod power;
+mod prime;
+mod word;
+
+pub use binary::BinaryField;
+pub use counting::{Counting, Counts};
+pub use extension::{Extension, PackedExtension};
+pub use power::pow_vartime;
+pub use prime::{Montgomery, P192, P224, P256, P384, PrimeField, Reduction, Solinas, SolinasPrime};
+pub use word::{LanePrime, WordField, WordPrime};
+
+pub(crate) use constant::Constant;
+pub(crate) use fraction::{Fraction, divide_all};
+
+use crate::mask::Mask;
+
+/// A finite field, or several copies of one side by side in lanes.
+///
+/// Comparisons give a [`Mask`] with one truth value for each lane, so code over this trait cannot
+/// branch on an element by accident. Code that must branch asks for `Field<Mask = Bit>`.
+///
+/// An element belongs to the field that made it, and means nothing to any other.
+pub trait Field: Clone {
+    /// An element, in the form that suits the kernel.
+    type Element: Clone;
+
+    /// The result of a comparison.
+    type Mask: Mask;
+
+    /// Calls `body` from a function compiled for the processor that this field was built for.
+    ///
+    /// Every operation is right without it. Inside it, cheap operations are inlined instead of
+    /// called, provided that `body` is marked `#[inline(always)]`.
+    #[inline]
+    fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    /// 0.
+    fn zero(&self) -> Self::Element;
+
+    /// 1.
+    fn one(&self) -> Self::Element;
+
+    /// `a + b`.
+    fn add(&self, a: &Self::Element, b: &Self::Element) -> Self::Element;
+
+    /// `a - b`.
+    fn sub(&self, a: &Self::Element, b: &Self::Element) -> Self::Element;
+
+    /// `a * b`.
+    fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element;
+
+    /// `1 / a`, or 0 where `a` is 0.
+    fn invert(&self, a: &Self::Element) -> Self::Element;
+
+    /// The lanes where `a` is 0.
+    fn is_zero(&self, a: &Self::Element) -> Self::Mask;
+
+    /// `if_set` in the lanes of `mask`, and `if_clear` in the others.
+    fn select(
+        &self,
+        mask: Self::Mask,
+        if_set: &Self::Element,
+        if_clear: &Self::Element,
+    ) -> Self::Element;
+
+    /// `-a`.
+    #[inline(always)]
+    fn neg(&self, a: &Self::Element) -> Self::Element {
+        self.sub(&self.zero(), a)
+    }
+
+    /// `2 * a`.
+    #[inline(always)]
+    fn double(&self, a: &Self::Element) -> Self::Element {
+        self.add(a, a)
+    }
+
+    /// `a * a`.
+    #[inline(always)]
+    fn square(&self, a: &Self::Element) -> Self::Element {
+        self.mul(a, a)
+    }
+
+    /// The lanes where `a` and `b` are equal.
+    #[inline(always)]
+    fn equals(&self, a: &Self::Element, b: &Self::Element) -> Self::Mask {
+        self.is_zero(&self.sub(a, b))
+    }
+
+    /// The sum of the products of the pairs `factors(0..terms)`.
+    ///
+    /// Kernels that can do so reduce once, at the end. They may ask for a pair more than once.
+    #[inline(always)]
+    fn sum_of_products<'a>(
+        &self,
+        terms: usize,
+        factors: impl Fn(usize) -> (&'a Self::Element, &'a Self::Element),
+    ) -> Self::Element
+    where
+        Self::Element: 'a,
+    {
+        let products = (0..terms).map(factors).map(|(a, b)| self.mul(a, b));
+        (products.reduce(|sum, product| self.add(&sum, &product))).unwrap_or_else(|| self.zero())
+    }
+}
+
+/// A field whose elements convert to and from their integers.
+///
+/// An element's integer has its coefficients as digits in base p, lowest degree first. It is the
+/// same whatever form the kernel keeps inside.
+pub trait Encoding: Field {
+    /// The length in bytes of the largest element's integer.
+    fn byte_length(&self) -> usize;
+
+    /// The element with this big-endian integer, in every lane, if it is below the field's order.
+    fn decode_vartime(&self, bytes: &[u8]) -> Option<Self::Element>;
+
+    /// Writes the integer of one lane of `a`, big-endian, padded with zeros.
+    ///
+    /// # Panics
+    ///
+    /// If `bytes` is shorter than [`byte_length`](Self::byte_length).
+    fn encode(&self, a: &Self::Element, lane: usize, bytes: &mut [u8]);
+}

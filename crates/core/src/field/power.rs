@@ -1,0 +1,53 @@
+//! Powers with a public exponent.
+
+use super::Field;
+use crate::limb::{self, Limb};
+
+/// The longest run of exponent bits that one product takes in.
+const WINDOW: usize = 4;
+
+/// `base` to the power of `exponent`, whose limbs come lowest first. 0^0 is 1.
+///
+/// Sliding windows. The time depends on the exponent, and not on the base.
+pub fn pow_vartime<F: Field, L: Limb>(field: &F, base: &F::Element, exponent: &[L]) -> F::Element {
+    enter!(field, {
+        let square = field.square(base);
+        let mut odd_powers: [_; 1 << (WINDOW - 1)] = core::array::from_fn(|_| base.clone());
+        for i in 1..odd_powers.len() {
+            odd_powers[i] = field.mul(&odd_powers[i - 1], &square);
+        }
+
+        let mut unread = limb::bit_length_vartime(exponent);
+        if unread == 0 {
+            return field.one();
+        }
+        let mut power = odd_powers[take_window(exponent, &mut unread) / 2].clone();
+        while unread > 0 {
+            let before = unread;
+            let window = take_window(exponent, &mut unread);
+            for _ in unread..before {
+                power = field.square(&power);
+            }
+            if window != 0 {
+                power = field.mul(&power, &odd_powers[window / 2]);
+            }
+        }
+        power
+    })
+}
+
+/// Takes the top of the `unread` low bits: one clear bit, or a window that starts and ends with a
+/// set bit.
+#[inline]
+fn take_window<L: Limb>(exponent: &[L], unread: &mut usize) -> usize {
+    let top = *unread - 1;
+    *unread = top;
+    if !limb::bit(exponent, top) {
+        return 0;
+    }
+    let lowest = top.saturating_sub(WINDOW - 1);
+    let bits = (lowest..=top).rev().map(|i| limb::bit(exponent, i));
+    let window = bits.fold(0, |window, bit| window << 1 | usize::from(bit));
+    *unread = lowest + window.trailing_zeros() as usize;
+    window >> window.trailing_zeros()
+}

@@ -1,0 +1,175 @@
+//! GF(p) for a prime of several words.
+
+mod integer;
+mod montgomery;
+mod solinas;
+
+pub use montgomery::Montgomery;
+pub use solinas::{P192, P224, P256, P384, Solinas, SolinasPrime};
+
+use self::integer::Wide;
+use super::{Encoding, Field, pow_vartime};
+use crate::arch::Multiplier;
+use crate::limb::{self, Limb, Unsigned};
+use crate::mask::Bit;
+
+/// A way to reduce products modulo a prime of `N` limbs: [`Montgomery`] or [`Solinas`].
+pub trait Reduction<L: Limb, const N: usize>: sealed::Reduce<L, N> {}
+
+mod sealed {
+    use super::{Limb, Multiplier, Wide};
+
+    pub trait Reduce<L: Limb, const N: usize>: Copy {
+        /// log2(R), where the residue x is kept as x*R mod p.
+        const LOG_R: usize;
+
+        fn modulus(&self) -> &[L; N];
+
+        /// `wide / R` modulo p, for `wide < p^2`, as limbs and a carry that are below 2p.
+        fn reduce<C: Multiplier<Limb = L>>(&self, cpu: C, wide: Wide<L, N>) -> ([L; N], bool);
+    }
+}
+
+/// GF(p) for an odd prime of at most `N` limbs. Elements are always below p.
+///
+/// ```
+/// use fieldcurve_core::arch::Portable;
+/// use fieldcurve_core::field::{Encoding, Field, P192, PrimeField, Solinas};
+///
+/// let field = PrimeField::new(Portable::<u32>::new(), Solinas::<P192, _, 6>::new());
+/// let mut bytes = [0; 24];
+/// field.encode(&field.neg(&field.one()), 0, &mut bytes);
+/// assert_eq!(bytes[15..], [0xfe, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xfe]);
+/// ```
+#[derive(Clone, Copy)]
+pub struct PrimeField<C: Multiplier, R, const N: usize> {
+    cpu: C,
+    reduction: R,
+    /// R mod p.
+    one: [C::Limb; N],
+    /// R^2 mod p.
+    r_squared: [C::Limb; N],
+}
+
+impl<C: Multiplier, R: Reduction<C::Limb, N>, const N: usize> PrimeField<C, R, N> {
+    /// The field of the prime that `reduction` was made for.
+    pub fn new(cpu: C, reduction: R) -> Self {
+        let unit = Self::small(1);
+        let mut field = Self { cpu, reduction, one: unit, r_squared: unit };
+        field.one = (0..R::LOG_R).fold(unit, |x, _| field.double(&x));
+        field.r_squared = (0..R::LOG_R).fold(field.one, |x, _| field.double(&x));
+        field
+    }
+
+    #[inline(always)]
+    fn small(value: u64) -> [C::Limb; N] {
+        let mut limbs = [C::Limb::ZERO; N];
+        limbs[0] = C::Limb::truncate(value);
+        limbs
+    }
+
+    /// Brings `value`, with a `carry` above it, from below 2p to below p.
+    #[inline(always)]
+    fn subtract_once(&self, mut value: [C::Limb; N], carry: bool) -> [C::Limb; N] {
+        let borrow = integer::sub_assign(self.cpu, &mut value, self.reduction.modulus());
+        let top = C::Limb::truncate(carry.into());
+        let (_, negative) = self.cpu.sub_borrow(top, C::Limb::ZERO, borrow);
+        self.add_modulus_if(negative, value)
+    }
+
+    #[inline(always)]
+    fn add_modulus_if(&self, negative: bool, mut value: [C::Limb; N]) -> [C::Limb; N] {
+        let mask = C::Limb::mask(Bit::new(negative));
+        let correction = self.reduction.modulus().map(|limb| limb & mask);
+        integer::add_assign(self.cpu, &mut value, &correction);
+        debug_assert!(self.is_reduced(value));
+        value
+    }
+
+    #[inline(always)]
+    fn reduce(&self, wide: Wide<C::Limb, N>) -> [C::Limb; N] {
+        let (value, carry) = self.reduction.reduce(self.cpu, wide);
+        self.subtract_once(value, carry)
+    }
+
+    fn is_reduced(&self, mut value: [C::Limb; N]) -> bool {
+        integer::sub_assign(self.cpu, &mut value, self.reduction.modulus())
+    }
+}
+
+impl<C: Multiplier, R: Reduction<C::Limb, N>, const N: usize> Field for PrimeField<C, R, N> {
+    type Element = [C::Limb; N];
+    type Mask = Bit;
+
+    #[inline(always)]
+    fn enter<T>(&self, body: impl FnOnce() -> T) -> T {
+        self.cpu.enter(body)
+    }
+
+    #[inline(always)]
+    fn zero(&self) -> Self::Element {
+        Self::small(0)
+    }
+
+    #[inline(always)]
+    fn one(&self) -> Self::Element {
+        self.one
+    }
+
+    #[inline]
+    fn add(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        let mut sum = *a;
+        let carry = integer::add_assign(self.cpu, &mut sum, b);
+        self.subtract_once(sum, carry)
+    }
+
+    #[inline]
+    fn sub(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        let mut difference = *a;
+        let borrow = integer::sub_assign(self.cpu, &mut difference, b);
+        self.add_modulus_if(borrow, difference)
+    }
+
+    #[inline(always)]
+    fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        enter!(self, self.reduce(integer::mul(self.cpu, a, b)))
+    }
+
+    #[inline(always)]
+    fn square(&self, a: &Self::Element) -> Self::Element {
+        enter!(self, self.reduce(integer::square(self.cpu, a)))
+    }
+
+    /// Fermat: a^(p-2).
+    fn invert(&self, a: &Self::Element) -> Self::Element {
+        let mut exponent = *self.reduction.modulus();
+        integer::sub_assign(self.cpu, &mut exponent, &Self::small(2));
+        pow_vartime(self, a, &exponent)
+    }
+
+    #[inline]
+    fn is_zero(&self, a: &Self::Element) -> Bit {
+        Bit::new(a.iter().fold(C::Limb::ZERO, |bits, &limb| bits | limb) == C::Limb::ZERO)
+    }
+
+    #[inline]
+    fn select(&self, mask: Bit, if_set: &Self::Element, if_clear: &Self::Element) -> Self::Element {
+        integer::select(mask, if_set, if_clear)
+    }
+}
+
+impl<C: Multiplier, R: Reduction<C::Limb, N>, const N: usize> Encoding for PrimeField<C, R, N> {
+    fn byte_length(&self) -> usize {
+        limb::bit_length_vartime(self.reduction.modulus()).div_ceil(8)
+    }
+
+    fn decode_vartime(&self, bytes: &[u8]) -> Option<Self::Element> {
+        let integer = limb::from_be_bytes_vartime(bytes).filter(|&x| self.is_reduced(x))?;
+        Some(self.mul(&integer, &self.r_squared))
+    }
+
+    fn encode(&self, a: &Self::Element, _lane: usize, bytes: &mut [u8]) {
+        assert!(bytes.len() >= self.byte_length(), "the buffer is too short");
+        limb::to_be_bytes(&self.mul(a, &Self::small(1)), bytes);
+    }
+}

@@ -1,0 +1,142 @@
+//! One element of a word-sized prime field, in portable code.
+
+use super::{WordField, single_digit_encoding};
+use crate::error::ParameterError;
+use crate::field::{Field, pow_vartime};
+use crate::limb::{Limb, Unsigned};
+use crate::mask::Bit;
+
+/// GF(p) for any odd prime that fits the limb `L`.
+///
+/// The residue x is kept as x*R mod p, below p, where R is 2 to the width of the limb.
+#[derive(Clone, Copy, Debug)]
+pub struct WordPrime<L> {
+    pub(super) p: L,
+    /// 1/p mod R.
+    pub(super) p_inverse: L,
+    /// R mod p.
+    one: L,
+    /// R^2 mod p.
+    r_squared: L,
+}
+
+impl<L: Limb> WordPrime<L> {
+    /// The field with `p` elements.
+    ///
+    /// # Errors
+    ///
+    /// If `p` is even or 1.
+    pub fn new(p: L) -> Result<Self, ParameterError> {
+        if p & L::ONE == L::ZERO || p == L::ONE {
+            return Err(ParameterError::EvenPrime);
+        }
+        let times_r = |mut x: L| {
+            for _ in 0..L::BITS {
+                x = x.sub_mod(p.sub_borrow(x, false).0, p);
+            }
+            x
+        };
+        let one = times_r(L::ONE);
+        Ok(Self { p, p_inverse: p.invert_odd(), one, r_squared: times_r(one) })
+    }
+
+    /// Montgomery's reduction: `(high*R + low) / R mod p`, for `high < p`.
+    ///
+    /// The multiple q*p agrees with the input in its low limb, so only the high limbs are
+    /// subtracted, and both are below p.
+    #[inline(always)]
+    fn reduce(&self, low: L, high: L) -> L {
+        debug_assert!(high < self.p);
+        let (_, multiple) = L::split(low.mul_low(self.p_inverse).mul_wide(self.p));
+        high.sub_mod(multiple, self.p)
+    }
+}
+
+impl<L: Limb> Field for WordPrime<L> {
+    type Element = L;
+    type Mask = Bit;
+
+    #[inline(always)]
+    fn zero(&self) -> L {
+        L::ZERO
+    }
+
+    #[inline(always)]
+    fn one(&self) -> L {
+        self.one
+    }
+
+    /// As a - (p - b), which cannot overflow even when p fills the limb.
+    #[inline(always)]
+    fn add(&self, a: &L, b: &L) -> L {
+        a.sub_mod(self.p.sub_borrow(*b, false).0, self.p)
+    }
+
+    #[inline(always)]
+    fn sub(&self, a: &L, b: &L) -> L {
+        a.sub_mod(*b, self.p)
+    }
+
+    #[inline(always)]
+    fn mul(&self, a: &L, b: &L) -> L {
+        let (low, high) = L::split(a.mul_wide(*b));
+        self.reduce(low, high)
+    }
+
+    /// The sum takes three limbs. Its top two are below `terms * p`, and come below p by one
+    /// conditional subtraction for each binary digit of `terms`.
+    #[inline(always)]
+    fn sum_of_products<'a>(&self, terms: usize, factors: impl Fn(usize) -> (&'a L, &'a L)) -> L {
+        assert!(u32::try_from(terms).is_ok(), "too many terms");
+        let (mut sum, mut top) = (L::Double::ZERO, L::ZERO);
+        for i in 0..terms {
+            let (a, b) = factors(i);
+            let carry;
+            (sum, carry) = sum.add_carry(a.mul_wide(*b), false);
+            top = top.add_carry(L::ZERO, carry).0;
+        }
+        let (low, middle) = L::split(sum);
+        let mut high = L::join(middle, top);
+        let digits = usize::BITS - terms.saturating_sub(1).leading_zeros();
+        for digit in (0..digits as usize).rev() {
+            let multiple = L::join(self.p, L::ZERO) << digit;
+            high = high.sub_mod(multiple, multiple);
+        }
+        self.reduce(low, L::split(high).0)
+    }
+
+    /// Fermat: a^(p-2).
+    fn invert(&self, a: &L) -> L {
+        pow_vartime(self, a, &[self.characteristic() - 2])
+    }
+
+    #[inline(always)]
+    fn is_zero(&self, a: &L) -> Bit {
+        Bit::new(*a == L::ZERO)
+    }
+
+    #[inline(always)]
+    fn select(&self, mask: Bit, if_set: &L, if_clear: &L) -> L {
+        L::select(mask, *if_set, *if_clear)
+    }
+}
+
+impl<L: Limb> WordField for WordPrime<L> {
+    #[inline]
+    fn characteristic(&self) -> u64 {
+        self.p.to_u64()
+    }
+
+    #[inline]
+    fn element(&self, residue: u64) -> L {
+        debug_assert!(residue < self.characteristic());
+        self.mul(&L::truncate(residue), &self.r_squared)
+    }
+
+    #[inline]
+    fn residue(&self, a: &L, _lane: usize) -> u64 {
+        self.reduce(*a, L::ZERO).to_u64()
+    }
+}
+
+single_digit_encoding!(WordPrime<L: Limb>);

@@ -1,0 +1,51 @@
+//! Finite fields and elliptic curves over them, without `std` or an allocator.
+//!
+//! A field is an object, and its elements are bare data: `field.mul(&a, &b)`. Every algorithm is
+//! written once over [`field::Field`], so the same curve code runs on one element, on vector
+//! lanes, with counting, and on a field that lives on the heap.
+//!
+//! A function runs in time independent of its elements, points and scalars unless its name ends
+//! in `_vartime`. The parameters of a field or a curve are public.
+//!
+//! ```
+//! use fieldcurve_core::Scalar;
+//! use fieldcurve_core::curve::{Curve, ShortWeierstrass};
+//! use fieldcurve_core::field::{Field, WordField, WordPrime};
+//!
+//! // y^2 = x^3 + x + 1 over GF(23)
+//! let field = WordPrime::<u32>::new(23)?;
+//! let curve = ShortWeierstrass::new(field, field.one(), field.one())?;
+//! let (point, _on_curve) = curve.point(field.element(3), field.element(10));
+//!
+//! let product = curve.to_affine(&curve.mul(&point, &[Scalar::from_be_bytes(&[15])]));
+//! assert_eq!(field.residue(product.x(), 0), 1);
+//! assert_eq!(field.residue(product.y(), 0), 16);
+//! # Ok::<(), fieldcurve_core::ParameterError>(())
+//! ```
+
+#![no_std]
+
+/// Runs a block inside the `enter` of a processor or a field, and inlines the block there.
+macro_rules! enter {
+    ($context:expr, $body:expr) => {
+        $context.enter(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+#[allow(unsafe_code)]
+pub mod arch;
+pub mod curve;
+pub mod field;
+
+mod error;
+mod limb;
+mod mask;
+mod scalar;
+
+pub use error::ParameterError;
+pub use limb::{Limb, NativeLimb};
+pub use mask::{Bit, LaneMask, Mask};
+pub use scalar::Scalar;

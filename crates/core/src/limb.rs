@@ -1,0 +1,197 @@
+//! Machine words, so that one kernel serves 32-bit and 64-bit processors.
+
+use core::fmt::Debug;
+use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr};
+
+use crate::mask::Bit;
+
+/// A word of a multi-word number: `u32` or `u64`.
+pub trait Limb: LimbOps {}
+
+impl Limb for u32 {}
+impl Limb for u64 {}
+
+/// The widest limb that the target multiplies in one instruction.
+#[cfg(target_pointer_width = "64")]
+pub type NativeLimb = u64;
+
+/// The widest limb that the target multiplies in one instruction.
+#[cfg(not(target_pointer_width = "64"))]
+pub type NativeLimb = u32;
+
+/// What limbs and double limbs share.
+pub trait Unsigned:
+    Copy
+    + Debug
+    + Ord
+    + Send
+    + Sync
+    + 'static
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<usize, Output = Self>
+    + Shr<usize, Output = Self>
+{
+    const BITS: usize;
+    const ZERO: Self;
+    const ONE: Self;
+
+    /// All ones if `bit` is set, else zero.
+    fn mask(bit: Bit) -> Self;
+    /// The low bits of `value`.
+    fn truncate(value: u64) -> Self;
+    /// The low 64 bits.
+    fn to_u64(self) -> u64;
+    fn add_carry(self, other: Self, carry: bool) -> (Self, bool);
+    fn sub_borrow(self, other: Self, borrow: bool) -> (Self, bool);
+    fn mul_low(self, other: Self) -> Self;
+
+    #[inline(always)]
+    fn select(bit: Bit, if_set: Self, if_clear: Self) -> Self {
+        if_clear ^ (Self::mask(bit) & (if_set ^ if_clear))
+    }
+
+    /// `self - other` modulo `modulus`, for a difference in `-modulus..modulus`.
+    #[inline(always)]
+    fn sub_mod(self, other: Self, modulus: Self) -> Self {
+        let (difference, negative) = self.sub_borrow(other, false);
+        let correction = modulus & Self::mask(Bit::new(negative));
+        difference.add_carry(correction, false).0
+    }
+}
+
+/// The operations of a [`Limb`]. No other crate can name this trait, which seals that one.
+pub trait LimbOps: Unsigned {
+    type Double: Unsigned;
+    /// Holds a sum of a few limbs of either sign.
+    type SignedDouble: Copy
+        + From<i16>
+        + From<Self>
+        + Add<Output = Self::SignedDouble>
+        + AddAssign
+        + Mul<Output = Self::SignedDouble>;
+
+    fn join(low: Self, high: Self) -> Self::Double;
+    /// The low and the high half.
+    fn split(double: Self::Double) -> (Self, Self);
+    /// The low half, and the rest shifted down with its sign.
+    fn split_signed(double: Self::SignedDouble) -> (Self, Self::SignedDouble);
+
+    #[inline(always)]
+    fn mul_wide(self, other: Self) -> Self::Double {
+        Self::join(self, Self::ZERO).mul_low(Self::join(other, Self::ZERO))
+    }
+
+    /// The inverse of an odd limb modulo 2^BITS.
+    fn invert_odd(self) -> Self {
+        // An odd x is its own inverse modulo 8, and each Newton step doubles the correct bits.
+        let two = Self::truncate(2);
+        (0..5).fold(self, |inverse, _| {
+            inverse.mul_low(two.sub_borrow(self.mul_low(inverse), false).0)
+        })
+    }
+}
+
+macro_rules! unsigned {
+    ($($word:ty),*) => {$(
+        impl Unsigned for $word {
+            const BITS: usize = <$word>::BITS as usize;
+            const ZERO: Self = 0;
+            const ONE: Self = 1;
+
+            #[inline(always)]
+            fn mask(bit: Bit) -> Self {
+                bit.signed() as Self
+            }
+
+            #[inline(always)]
+            fn truncate(value: u64) -> Self {
+                value as Self
+            }
+
+            #[inline(always)]
+            fn to_u64(self) -> u64 {
+                self as u64
+            }
+
+            #[inline(always)]
+            fn add_carry(self, other: Self, carry: bool) -> (Self, bool) {
+                self.carrying_add(other, carry)
+            }
+
+            #[inline(always)]
+            fn sub_borrow(self, other: Self, borrow: bool) -> (Self, bool) {
+                self.borrowing_sub(other, borrow)
+            }
+
+            #[inline(always)]
+            fn mul_low(self, other: Self) -> Self {
+                self.wrapping_mul(other)
+            }
+        }
+    )*};
+}
+
+macro_rules! limb {
+    ($limb:ty, $double:ty, $signed:ty) => {
+        impl LimbOps for $limb {
+            type Double = $double;
+            type SignedDouble = $signed;
+
+            #[inline(always)]
+            fn join(low: Self, high: Self) -> $double {
+                <$double>::from(low) | <$double>::from(high) << <$limb>::BITS
+            }
+
+            #[inline(always)]
+            fn split(double: $double) -> (Self, Self) {
+                (double as Self, (double >> <$limb>::BITS) as Self)
+            }
+
+            #[inline(always)]
+            fn split_signed(double: $signed) -> (Self, $signed) {
+                (double as Self, double >> <$limb>::BITS)
+            }
+        }
+    };
+}
+
+unsigned!(u32, u64, u128);
+limb!(u32, u64, i64);
+limb!(u64, u128, i128);
+
+/// Reads a big-endian integer of any length into limbs, lowest first, unless it is too large.
+pub(crate) fn from_be_bytes_vartime<L: Limb, const N: usize>(bytes: &[u8]) -> Option<[L; N]> {
+    let mut limbs = [L::ZERO; N];
+    for (i, chunk) in bytes.rchunks(L::BITS / 8).enumerate() {
+        let limb = (chunk.iter()).fold(L::ZERO, |limb, &byte| limb << 8 | L::truncate(byte.into()));
+        match limbs.get_mut(i) {
+            Some(place) => *place = limb,
+            None if limb == L::ZERO => {}
+            None => return None,
+        }
+    }
+    Some(limbs)
+}
+
+/// Writes the low `bytes.len()` bytes of an integer, big-endian.
+pub(crate) fn to_be_bytes<L: Limb>(limbs: &[L], bytes: &mut [u8]) {
+    for (i, chunk) in bytes.rchunks_mut(L::BITS / 8).enumerate() {
+        let limb = limbs.get(i).map_or(0, |limb| limb.to_u64());
+        chunk.copy_from_slice(&limb.to_be_bytes()[8 - chunk.len()..]);
+    }
+}
+
+/// The position of the highest set bit, plus one.
+pub(crate) fn bit_length_vartime<L: Limb>(limbs: &[L]) -> usize {
+    let top = limbs.iter().rposition(|&limb| limb != L::ZERO);
+    top.map_or(0, |i| i * L::BITS + limbs[i].to_u64().ilog2() as usize + 1)
+}
+
+/// Bit `index` of an integer, which is clear above its limbs.
+#[inline]
+pub(crate) fn bit<L: Limb>(limbs: &[L], index: usize) -> bool {
+    (limbs.get(index / L::BITS)).is_some_and(|&limb| limb >> (index % L::BITS) & L::ONE != L::ZERO)
+}
