@@ -1,0 +1,68 @@
+//! Everything that this crate refuses, and why.
+
+use std::io;
+
+/// Bad input, or a failure to read or write.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The catalogue has no curve of this name.
+    #[error("unknown curve {}; the curves are {}", quoted(.0), crate::catalogue::names())]
+    UnknownCurve(String),
+
+    /// `FIELDCURVE_BACKEND` has a value that names no backend.
+    #[error("FIELDCURVE_BACKEND is {}; set it to portable or auto, or leave it unset", quoted(.0))]
+    UnknownBackend(String),
+
+    /// Text that is not what it should be, or that passes a limit.
+    #[error("{0}")]
+    Notation(String),
+
+    /// An integer too large to be that of an element.
+    #[error(
+        "{integer} is not an element of {field}: an element's integer is below the field's order"
+    )]
+    #[non_exhaustive]
+    NotAnElement {
+        /// The integer in hex, shortened if it is long.
+        integer: String,
+        /// The field, in its notation.
+        field: String,
+    },
+
+    /// Coordinates that do not satisfy the named curve's equation.
+    #[error("the point is not on the curve {0}")]
+    NotOnCurve(String),
+
+    /// A line of a batch was refused.
+    #[error("line {number}: {cause}")]
+    #[non_exhaustive]
+    Line {
+        /// The line's number, from 1.
+        number: u64,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+
+    /// The input could not be read.
+    #[error("cannot read the input: {0}")]
+    Read(io::Error),
+
+    /// The output could not be written.
+    #[error("cannot write the output: {0}")]
+    Write(io::Error),
+}
+
+/// The start of `text`, short enough for a message.
+pub(crate) fn shortened(text: &str) -> String {
+    const CHARACTERS: usize = 60;
+    match text.char_indices().nth(CHARACTERS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// A user's text in quotes, with anything that could steer a terminal escaped.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("{:?}", shortened(text))
+}

@@ -1,0 +1,187 @@
+//! The grammar of expressions.
+//!
+//! ```text
+//! sum     = product { ("+" | "-") product }
+//! product = signed { ("*" | "/") signed | power }    a bare power starts with a name or "("
+//! signed  = ("+" | "-") signed | power
+//! power   = atom [ "^" signed ]
+//! atom    = number | name | "(" sum ")"
+//! ```
+
+use std::iter::Peekable;
+use std::vec;
+
+use num_bigint::{BigUint, Sign};
+
+use super::token::{Token, tokens};
+use super::{Fault, check_length};
+use crate::error::Error;
+
+/// Sums and products are flat, so this also bounds the recursion of everything that walks a tree.
+const MAX_DEPTH: usize = 64;
+
+/// A parsed expression, which may stand for an integer or for an element of any field.
+pub(crate) struct Expression<'a> {
+    pub(super) text: &'a str,
+    pub(super) root: Node<'a>,
+}
+
+pub(super) struct Node<'a> {
+    /// Where it starts in the text, in bytes.
+    pub(super) offset: usize,
+    pub(super) kind: Kind<'a>,
+}
+
+pub(super) enum Kind<'a> {
+    Decimal(BigUint),
+    Hex(BigUint),
+    Name(&'a str),
+    Negation(Box<Node<'a>>),
+    Sum(Vec<Node<'a>>),
+    Product(Vec<(Role, Node<'a>)>),
+    Power { base: Box<Node<'a>>, exponent: Box<Node<'a>> },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Factor,
+    Divisor,
+}
+
+impl<'a> Expression<'a> {
+    pub(crate) fn parse(text: &'a str) -> Result<Self, Error> {
+        check_length(text)?;
+        let parse = || {
+            let mut parser =
+                Parser { tokens: tokens(text)?.into_iter().peekable(), end: text.len(), depth: 0 };
+            let root = parser.sum()?;
+            match parser.tokens.next() {
+                None => Ok(root),
+                Some((offset, Token::Close)) => Err(Fault::at(offset, "this ) closes nothing")),
+                Some((offset, _)) => Err(Fault::at(offset, "expected an operator")),
+            }
+        };
+        Ok(Self { text, root: parse().map_err(|fault| fault.in_text(text))? })
+    }
+
+    /// The sign and the value, if the whole expression is one number.
+    pub(crate) fn as_signed_literal(&self) -> Option<(Sign, &BigUint)> {
+        let (sign, unsigned) = match &self.root.kind {
+            Kind::Negation(inner) => (Sign::Minus, &inner.kind),
+            other => (Sign::Plus, other),
+        };
+        match unsigned {
+            Kind::Decimal(value) | Kind::Hex(value) => Some((sign, value)),
+            _ => None,
+        }
+    }
+}
+
+struct Parser<'a> {
+    tokens: Peekable<vec::IntoIter<(usize, Token<'a>)>>,
+    end: usize,
+    depth: usize,
+}
+
+type Parsed<'a> = Result<Node<'a>, Fault>;
+
+impl<'a> Parser<'a> {
+    /// Where the next token starts.
+    fn offset(&mut self) -> usize {
+        self.tokens.peek().map_or(self.end, |&(offset, _)| offset)
+    }
+
+    fn take(&mut self, wanted: &Token<'_>) -> bool {
+        self.tokens.next_if(|(_, token)| token == wanted).is_some()
+    }
+
+    fn nested(&mut self, rule: fn(&mut Self) -> Parsed<'a>) -> Parsed<'a> {
+        if self.depth == MAX_DEPTH {
+            return Err(Fault::at(self.offset(), "nested deeper than the limit of 64"));
+        }
+        self.depth += 1;
+        let node = rule(self);
+        self.depth -= 1;
+        node
+    }
+
+    fn sum(&mut self) -> Parsed<'a> {
+        let first = self.product()?;
+        let mut terms = Vec::new();
+        loop {
+            let offset = self.offset();
+            if self.take(&Token::Plus) {
+                terms.push(self.product()?);
+            } else if self.take(&Token::Minus) {
+                terms.push(Node { offset, kind: Kind::Negation(Box::new(self.product()?)) });
+            } else if terms.is_empty() {
+                return Ok(first);
+            } else {
+                let offset = first.offset;
+                terms.insert(0, first);
+                return Ok(Node { offset, kind: Kind::Sum(terms) });
+            }
+        }
+    }
+
+    fn product(&mut self) -> Parsed<'a> {
+        let first = self.signed()?;
+        let mut factors = Vec::new();
+        loop {
+            if self.take(&Token::Times) {
+                factors.push((Role::Factor, self.signed()?));
+            } else if self.take(&Token::Divide) {
+                factors.push((Role::Divisor, self.signed()?));
+            } else if let Some((offset, Token::Name(_) | Token::Open)) = self.tokens.peek() {
+                if let Some((Role::Divisor, _)) = factors.last() {
+                    return Err(Fault::at(*offset, "a/bc is ambiguous: write a/(b*c) or a/b*c"));
+                }
+                factors.push((Role::Factor, self.power()?));
+            } else if factors.is_empty() {
+                return Ok(first);
+            } else {
+                let offset = first.offset;
+                factors.insert(0, (Role::Factor, first));
+                return Ok(Node { offset, kind: Kind::Product(factors) });
+            }
+        }
+    }
+
+    fn signed(&mut self) -> Parsed<'a> {
+        let offset = self.offset();
+        if self.take(&Token::Plus) {
+            self.nested(Self::signed)
+        } else if self.take(&Token::Minus) {
+            Ok(Node { offset, kind: Kind::Negation(Box::new(self.nested(Self::signed)?)) })
+        } else {
+            self.power()
+        }
+    }
+
+    fn power(&mut self) -> Parsed<'a> {
+        let base = self.atom()?;
+        if !self.take(&Token::Power) {
+            return Ok(base);
+        }
+        let exponent = Box::new(self.nested(Self::signed)?);
+        Ok(Node { offset: base.offset, kind: Kind::Power { base: Box::new(base), exponent } })
+    }
+
+    fn atom(&mut self) -> Parsed<'a> {
+        let offset = self.offset();
+        let kind = match self.tokens.next() {
+            Some((_, Token::Decimal(value))) => Kind::Decimal(value),
+            Some((_, Token::Hex(value))) => Kind::Hex(value),
+            Some((_, Token::Name(name))) => Kind::Name(name),
+            Some((_, Token::Open)) => {
+                let inner = self.nested(Self::sum)?;
+                if self.take(&Token::Close) {
+                    return Ok(inner);
+                }
+                return Err(Fault::at(self.offset(), "expected an operator or )"));
+            }
+            _ => return Err(Fault::at(offset, "expected a number")),
+        };
+        Ok(Node { offset, kind })
+    }
+}

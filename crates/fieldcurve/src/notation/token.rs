@@ -1,0 +1,106 @@
+//! Splits text into numbers, names and operators.
+
+use num_bigint::BigUint;
+
+use super::Fault;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Token<'a> {
+    Decimal(BigUint),
+    Hex(BigUint),
+    Name(&'a str),
+    Plus,
+    Minus,
+    Times,
+    Divide,
+    Power,
+    Open,
+    Close,
+}
+
+const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+
+/// Whitespace, and the invisible characters that come along with pasted text.
+pub(super) fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
+/// The tokens of `text`, each with its byte offset.
+pub(super) fn tokens(text: &str) -> Result<Vec<(usize, Token<'_>)>, Fault> {
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start_matches(is_blank);
+    while let Some(first) = rest.chars().next() {
+        let offset = text.len() - rest.len();
+        let mut push = |token| tokens.push((offset, token));
+        let length = if let Some(digits) = rest.strip_prefix("0x").or(rest.strip_prefix("0X")) {
+            let (value, length) =
+                number(digits, 16).ok_or(Fault::at(offset, "0x needs hex digits"))?;
+            push(Token::Hex(value));
+            2 + length
+        } else if let Some((value, length)) = number(rest, 10) {
+            push(Token::Decimal(value));
+            length
+        } else if first.is_ascii_alphabetic() {
+            let name = prefix(rest, |c| c.is_ascii_alphanumeric() || c == '_');
+            push(Token::Name(name));
+            name.len()
+        } else if first == '⁻' || SUPERSCRIPTS.contains(&first) {
+            push(Token::Power);
+            let unsigned = rest.strip_prefix('⁻').inspect(|_| push(Token::Minus)).unwrap_or(rest);
+            let (value, length) =
+                superscript(unsigned).ok_or(Fault::at(offset, "⁻ needs digits"))?;
+            push(Token::Decimal(value));
+            rest.len() - unsigned.len() + length
+        } else if rest.starts_with("**") {
+            push(Token::Power);
+            2
+        } else {
+            push(operator(first).ok_or_else(|| Fault::at(offset, unexpected(first)))?);
+            first.len_utf8()
+        };
+        rest = rest[length..].trim_start_matches(is_blank);
+    }
+    Ok(tokens)
+}
+
+fn prefix(text: &str, belongs: impl Fn(char) -> bool) -> &str {
+    &text[..text.find(|c| !belongs(c)).unwrap_or(text.len())]
+}
+
+/// The number at the start of `text`, and its length. Underscores may group its digits.
+fn number(text: &str, radix: u32) -> Option<(BigUint, usize)> {
+    let digits = prefix(text, |c| c.is_digit(radix) || c == '_');
+    Some((BigUint::parse_bytes(digits.as_bytes(), radix)?, digits.len()))
+}
+
+fn superscript(text: &str) -> Option<(BigUint, usize)> {
+    let raised = prefix(text, |c| SUPERSCRIPTS.contains(&c));
+    let digit = |c| SUPERSCRIPTS.iter().position(|&known| known == c).map(|digit| digit as u8);
+    let digits: Vec<u8> = raised.chars().filter_map(digit).collect();
+    BigUint::from_radix_be(&digits, 10)
+        .filter(|_| !digits.is_empty())
+        .map(|value| (value, raised.len()))
+}
+
+fn operator(c: char) -> Option<Token<'static>> {
+    Some(match c {
+        '+' => Token::Plus,
+        '-' | '−' | '–' => Token::Minus,
+        '*' | '×' | '·' | '⋅' => Token::Times,
+        '/' => Token::Divide,
+        '^' => Token::Power,
+        '(' => Token::Open,
+        ')' => Token::Close,
+        _ => return None,
+    })
+}
+
+fn unexpected(c: char) -> String {
+    match c {
+        '.' => "numbers are whole and written in full, with no point".to_owned(),
+        ',' => "a number has no commas".to_owned(),
+        '\0' => "a NUL byte: this is not text, or is UTF-16 with no byte-order mark".to_owned(),
+        char::REPLACEMENT_CHARACTER => "bytes that are not UTF-8".to_owned(),
+        _ => format!("unexpected {c:?}"),
+    }
+}
