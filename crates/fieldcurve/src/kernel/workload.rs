@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::slice;
 
-use fieldcurve_core::curve::{Affine, Curve, Projective, batch};
+use fieldcurve_core::curve::{Affine, Projective, batch};
 use fieldcurve_core::field::Field;
 use num_bigint::BigUint;
 
