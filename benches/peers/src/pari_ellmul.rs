@@ -1,0 +1,50 @@
+//! General multiplication on `smart-oef`, against PARI's `ellmul`.
+
+use fieldcurve::{BigInt, Curve, Point};
+use fieldcurve_lab::internals::Task;
+use fieldcurve_oracle::Gp;
+
+use crate::inputs::{multiplications, one_by_one};
+use crate::{Result, Times, race};
+
+const CURVE: &str = "smart-oef";
+
+/// How many PARI does for each request: enough to make the pipe's share under 0.2%.
+const TIMED_IN_PARI: usize = 32;
+
+pub fn one_point() -> Result<Times> {
+    against_ellmul(TIMED_IN_PARI, |_, jobs| one_by_one(jobs))
+}
+
+pub fn batch() -> Result<Times> {
+    against_ellmul(1024, |curve, jobs| curve.mul_batch_vartime(jobs).expect("one curve"))
+}
+
+fn against_ellmul(
+    count: usize,
+    multiply: fn(&Curve, &[(BigInt, Point)]) -> Vec<Point>,
+) -> Result<Times> {
+    let curve = Curve::named(CURVE)?;
+    let jobs = multiplications(&curve, count);
+    let mut gp = Gp::start().ok_or(format!("this row needs {}", Gp::NEEDED))?;
+    gp.choose_curve(CURVE);
+    gp.run(&format!("K = Q = vector({count})"));
+    for (i, (scalar, point)) in (1..).zip(&jobs) {
+        let (x, y) = point.coordinates().ok_or("infinity")?;
+        gp.run(&format!("K[{i}] = {scalar}; Q[{i}] = point({x}, {y})"));
+    }
+
+    let mut products = Vec::new();
+    let request = format!("for(i = 1, {TIMED_IN_PARI}, ellmul(E, Q[i], K[i]))");
+    let times = race(
+        Task::new(count, || products = multiply(&curve, &jobs)),
+        Task::new(TIMED_IN_PARI, || drop(gp.text(&request))),
+    );
+
+    for (i, product) in (1..).zip(&products) {
+        if product.to_string() != gp.text(&format!("text(ellmul(E, Q[{i}], K[{i}]))")) {
+            return Err(format!("PARI disagrees on product {i}").into());
+        }
+    }
+    Ok(times)
+}

@@ -1,0 +1,28 @@
+//! Outside answers for the tests and benchmarks: PARI/GP and published vectors.
+//!
+//! Either may be missing from a machine. A test then says that it skipped, or fails if `CI` is
+//! set. Everything here panics on trouble, as a test should.
+
+mod conformance;
+mod gp;
+
+use std::io::{self, Write};
+use std::{env, thread};
+
+pub use conformance::{Record, records};
+pub use gp::Gp;
+
+/// Passes on what was `found`. If nothing was, says that the test skips for want of `needed`.
+///
+/// # Panics
+///
+/// If nothing was found and `CI` is set.
+pub fn or_skip<T>(found: Option<T>, needed: &str) -> Option<T> {
+    if found.is_none() {
+        assert!(env::var_os("CI").is_none_or(|value| value.is_empty()), "CI needs {needed}");
+        // Unlike `eprintln!`, this gets past the test harness's capture.
+        let test = thread::current();
+        let _ = writeln!(io::stderr(), "SKIPPED {}: needs {needed}", test.name().unwrap_or(""));
+    }
+    found
+}
