@@ -44,6 +44,7 @@ mod error;
 mod limb;
 mod mask;
 mod scalar;
+mod unroll;
 
 pub use error::ParameterError;
 pub use limb::{Limb, NativeLimb};

@@ -5,6 +5,8 @@ use core::ops::{BitAnd, BitOr, BitXor, Not};
 
 use cmov::Cmov;
 
+pub(crate) const MOST_LANES: usize = 32;
+
 /// One truth value for each lane of a field.
 pub trait Mask:
     Copy
@@ -16,7 +18,7 @@ pub trait Mask:
     + BitXor<Output = Self>
     + Not<Output = Self>
 {
-    /// The number of lanes.
+    /// The number of lanes, at most 32.
     const LANES: usize;
 
     /// False in every lane.
@@ -85,7 +87,7 @@ impl<const L: usize> Mask for LaneMask<L> {
 
     #[inline(always)]
     fn from_fn(lane: impl Fn(usize) -> bool) -> Self {
-        const { assert!(L <= 32) };
+        const { assert!(L <= MOST_LANES) };
         Self((0..L).fold(0, |bits, i| bits | u32::from(lane(i)) << i))
     }
 

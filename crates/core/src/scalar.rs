@@ -1,6 +1,6 @@
 //! The integers that points are multiplied by.
 
-use crate::mask::Mask;
+use crate::mask::{MOST_LANES, Mask};
 
 /// A non-negative integer whose value may be secret and whose length is public.
 ///
@@ -27,9 +27,16 @@ impl<'a> Scalar<'a> {
         Self { bits, ..self }
     }
 
+    /// The eight bits from `start` up. Bit -1 is clear, as are all past the length.
     #[inline(always)]
-    fn bit(&self, index: usize) -> bool {
-        index < self.bits && self.bytes[self.bytes.len() - 1 - index / 8] >> (index % 8) & 1 != 0
+    fn window(&self, start: isize) -> u8 {
+        let byte = |index: isize| {
+            let from_end = usize::try_from(index).ok();
+            from_end.and_then(|i| self.bytes.iter().rev().nth(i)).copied().unwrap_or(0)
+        };
+        let pair = u16::from_le_bytes([byte(start >> 3), byte((start >> 3) + 1)]);
+        let within_length = self.bits.saturating_add_signed(-start).min(8);
+        (pair >> (start & 7) & ((1 << within_length) - 1)) as u8
     }
 
     /// The length of the longest of `scalars`.
@@ -37,9 +44,14 @@ impl<'a> Scalar<'a> {
         scalars.iter().map(|scalar| scalar.bits).max().unwrap_or(0)
     }
 
-    /// Bit `index` of each lane's scalar. A lane with no scalar has zero.
+    /// The masks of bits `start + 0` to `start + 7` of each lane's scalar, as a function of that
+    /// offset. A lane with no scalar has zero.
     #[inline(always)]
-    pub(crate) fn bit_of_lanes<M: Mask>(scalars: &[Self], index: usize) -> M {
-        M::from_fn(|lane| scalars.get(lane).is_some_and(|scalar| scalar.bit(index)))
+    pub(crate) fn bits_of_lanes<M: Mask>(scalars: &[Self], start: isize) -> impl Fn(usize) -> M {
+        let mut windows = [0; MOST_LANES];
+        for (window, scalar) in windows[..M::LANES].iter_mut().zip(scalars) {
+            *window = scalar.window(start);
+        }
+        move |offset| M::from_fn(|lane| windows[lane] >> offset & 1 != 0)
     }
 }

@@ -124,6 +124,17 @@ mod primitives {
         /// The high halves of `even` in the even lanes, and those of `odd` in the odd lanes.
         fn interleave_high(self, even: Self::Vector, odd: Self::Vector) -> Self::Vector;
 
+        /// `a`, with its origin hidden from the optimiser, which would otherwise merge shuffles
+        /// that were meant to be shared, and reorder sums that were meant to finish early.
+        #[inline(always)]
+        fn opaque(self, a: Self::Vector) -> Self::Vector {
+            a
+        }
+
+        /// Prepares the calling function for vectors that spill to its stack.
+        #[inline(always)]
+        fn align_spills(self) {}
+
         #[inline(always)]
         fn splat(self, value: u32) -> Self::Vector {
             self.vector(|_| value)

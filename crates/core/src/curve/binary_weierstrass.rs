@@ -75,12 +75,13 @@ impl<F: Field> BinaryWeierstrass<F> {
         let x = f.add(&f.add(&f.square(rise), &rise_run), &rest);
         let (second_x, second_x_plus_y) = second(&z);
         let (gap, slope_plus_one) = (f.add(&second_x, &x), f.add(&rise_run, &z));
-        let y = f.sum_of_products(2, |i| [(&gap, &slope_plus_one), (&second_x_plus_y, &z)][i]);
+        let y = f.sum_of_products::<2>(2, |i| [(&gap, &slope_plus_one), (&second_x_plus_y, &z)][i]);
         Projective { x, y, z }
     }
 }
 
 impl<F: Field> Form<F> for BinaryWeierstrass<F> {
+    #[inline(always)]
     fn satisfies(&self, x: &F::Element, y: &F::Element) -> F::Mask {
         let f = &self.field;
         let cubic = f.add(&f.mul(&f.square(x), &f.add(x, &self.a)), &self.b);
@@ -111,6 +112,7 @@ impl<F: Field> Form<F> for BinaryWeierstrass<F> {
         (x, y)
     }
 
+    #[inline(always)]
     fn scale(
         &self,
         x: &F::Element,
@@ -153,7 +155,7 @@ impl<F: Field> Curve for BinaryWeierstrass<F> {
             let x = f.square(&f.add(&x_squared, &root));
             let b_z_fourth = f.square(&root);
             let factor = f.add(&f.add(&f.square(&p.y), &b_z_fourth), &self.a_factor.times(f, &z));
-            let y = f.sum_of_products(2, |i| [(&b_z_fourth, &z), (&x, &factor)][i]);
+            let y = f.sum_of_products::<2>(2, |i| [(&b_z_fourth, &z), (&x, &factor)][i]);
             Projective { x, y, z }
         })
     }

@@ -28,13 +28,13 @@ impl<M: Mask, const W: usize> Digit<M, W> {
     /// below the bit under it. Where top is set, the magnitude is !low + !below.
     #[inline]
     pub(super) fn of(scalars: &[Scalar<'_>], position: usize) -> Self {
-        let bit = |index| Scalar::bit_of_lanes::<M>(scalars, index);
-        let start = position * W;
-        let negative = bit(start + W - 1);
-        let mut carry = start.checked_sub(1).map_or(M::NONE, bit) ^ negative;
+        const { assert!(W < 8) };
+        let bit = Scalar::bits_of_lanes::<M>(scalars, (position * W).cast_signed() - 1);
+        let negative = bit(W);
+        let mut carry = bit(0) ^ negative;
         let mut magnitude = [M::NONE; W];
         for (i, place) in magnitude[..W - 1].iter_mut().enumerate() {
-            let low = bit(start + i) ^ negative;
+            let low = bit(1 + i) ^ negative;
             (*place, carry) = (low ^ carry, low & carry);
         }
         magnitude[W - 1] = carry;

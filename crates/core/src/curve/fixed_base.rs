@@ -31,7 +31,8 @@ impl<F: Field> Row<F> {
             divide_all(field, &mut z_inverses, |fraction| fraction);
             Self(core::array::from_fn(|i| {
                 let (p, z_inverse) = (&multiples[i], &z_inverses[i]);
-                Affine::new(curve.scale(&p.x, &p.y, &z_inverse.value), z_inverse.undefined)
+                let coordinates = enter!(field, curve.scale(&p.x, &p.y, &z_inverse.value));
+                Affine::new(coordinates, z_inverse.undefined)
             }))
         })
     }
@@ -81,9 +82,13 @@ impl<'a, C: Curve> FixedBase<'a, C> {
         let Some(digits) = self.digits(scalars) else {
             return self.curve.mul(self.base(), scalars);
         };
-        let first = self.curve.to_projective(&self.term(scalars, 0));
-        (1..digits)
-            .fold(first, |sum, position| self.curve.add_mixed(&sum, &self.term(scalars, position)))
+        enter!(self.curve.field(), {
+            let mut sum = self.curve.to_projective(&self.term(scalars, 0));
+            for position in 1..digits {
+                sum = self.curve.add_mixed(&sum, &self.term(scalars, position));
+            }
+            sum
+        })
     }
 
     /// Fills `slots` with the base times `scalars`, as in [`batch::mul`].

@@ -36,7 +36,7 @@ impl<F: Field> Abscissa<F> {
     fn add(&self, f: &F, other: &Self, gap: &F::Element) -> Self {
         let (left, right) = (f.mul(&self.x, &other.z), f.mul(&other.x, &self.z));
         let z = f.square(&f.add(&left, &right));
-        let x = f.sum_of_products(2, |i| [(&left, &right), (gap, &z)][i]);
+        let x = f.sum_of_products::<2>(2, |i| [(&left, &right), (gap, &z)][i]);
         Self { x, z }
     }
 }
@@ -58,7 +58,7 @@ pub(super) fn mul<F: Field>(
         let mut sum = Abscissa { x: p.x.clone(), z: f.one() };
         let mut swapped = F::Mask::NONE;
         for index in (0..Scalar::longest(scalars)).rev() {
-            let bit: F::Mask = Scalar::bit_of_lanes(scalars, index);
+            let bit: F::Mask = Scalar::bits_of_lanes(scalars, index.cast_signed())(0);
             let to_double = Abscissa::select(f, bit ^ swapped, &sum, &double);
             sum = sum.add(f, &double, &p.x);
             double = to_double.double(curve);

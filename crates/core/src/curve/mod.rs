@@ -102,7 +102,7 @@ pub trait Curve: sealed::Form<Self::Field> + Sized {
         x: Element<Self::Field>,
         y: Element<Self::Field>,
     ) -> (Affine<Self::Field>, <Self::Field as Field>::Mask) {
-        let on_curve = self.satisfies(&x, &y);
+        let on_curve = enter!(self.field(), self.satisfies(&x, &y));
         (Affine::new((x, y), !on_curve), on_curve)
     }
 
@@ -110,7 +110,7 @@ pub trait Curve: sealed::Form<Self::Field> + Sized {
     fn to_affine(&self, p: &Projective<Self::Field>) -> Affine<Self::Field> {
         let field = self.field();
         let z_inverse = field.invert(&p.z);
-        Affine::new(self.scale(&p.x, &p.y, &z_inverse), field.is_zero(&p.z))
+        enter!(field, Affine::new(self.scale(&p.x, &p.y, &z_inverse), field.is_zero(&p.z)))
     }
 
     /// `-p`.

@@ -42,9 +42,11 @@ impl<F: Field> ShortWeierstrass<F> {
             return Err(ParameterError::Characteristic);
         }
         let three = field.add(&two, &field.one());
-        let cubic = field.mul(&field.square(&field.double(&a)), &a);
-        let quadratic = field.mul(&field.square(&field.mul(&three, &b)), &three);
-        if field.is_zero(&field.add(&cubic, &quadratic)).any_vartime() {
+        let discriminant = enter!(field, {
+            let cubic = field.mul(&field.square(&field.double(&a)), &a);
+            field.add(&cubic, &field.mul(&field.square(&field.mul(&three, &b)), &three))
+        });
+        if field.is_zero(&discriminant).any_vartime() {
             return Err(ParameterError::Singular);
         }
         let minus_three = field.is_zero(&field.add(&a, &three)).all_vartime();
@@ -99,6 +101,7 @@ impl<F: Field> ShortWeierstrass<F> {
 }
 
 impl<F: Field> Form<F> for ShortWeierstrass<F> {
+    #[inline(always)]
     fn satisfies(&self, x: &F::Element, y: &F::Element) -> F::Mask {
         let f = &self.field;
         let cubic = f.add(&f.mul(&f.add(&f.square(x), &self.a), x), &self.b);
@@ -129,6 +132,7 @@ impl<F: Field> Form<F> for ShortWeierstrass<F> {
         (x, y)
     }
 
+    #[inline(always)]
     fn scale(
         &self,
         x: &F::Element,

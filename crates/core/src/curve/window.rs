@@ -2,6 +2,7 @@
 
 use super::digit::{self, Digit};
 use super::{Affine, Curve, Projective, assert_one_for_each_lane};
+use crate::field::Field;
 use crate::scalar::Scalar;
 
 /// The width that takes the fewest products for scalars of 160 to 400 bits.
@@ -9,6 +10,7 @@ pub(super) const WIDTH: usize = 5;
 pub(super) const MULTIPLES: usize = 1 << (WIDTH - 1);
 
 /// P, 2P, ..., 16P. Cost: 8 doublings and 7 calls of `add_p`.
+#[inline(always)]
 pub(super) fn multiples<C: Curve>(
     curve: &C,
     p: Projective<C::Field>,
@@ -31,16 +33,19 @@ pub(super) fn mul<C: Curve>(
     scalars: &[Scalar<'_>],
 ) -> Projective<C::Field> {
     assert_one_for_each_lane::<C::Field>(scalars);
-    let table = multiples(curve, curve.to_projective(p), |q| curve.add_mixed(q, p));
-    let term = |position| Digit::<_, WIDTH>::of(scalars, position).times(curve, &table);
+    enter!(curve.field(), {
+        let table = multiples(curve, curve.to_projective(p), |q| curve.add_mixed(q, p));
+        let term = |position| Digit::<_, WIDTH>::of(scalars, position).times(curve, &table);
 
-    let top = digit::count(Scalar::longest(scalars), WIDTH) - 1;
-    let mut sum = term(top);
-    for position in (0..top).rev() {
-        for _ in 0..WIDTH {
-            sum = curve.double(&sum);
+        let top = digit::count(Scalar::longest(scalars), WIDTH) - 1;
+        let mut sum = term(top);
+        for position in (0..top).rev() {
+            let addend = term(position);
+            for _ in 0..WIDTH {
+                sum = curve.double(&sum);
+            }
+            sum = curve.add(&sum, &addend);
         }
-        sum = curve.add(&sum, &term(position));
-    }
-    sum
+        sum
+    })
 }

@@ -205,7 +205,7 @@ impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T
 
     #[inline(always)]
     fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
-        self.sum_of_products(1, |_| (a, b))
+        self.sum_of_products::<1>(1, |_| (a, b))
     }
 
     #[inline(always)]
@@ -220,7 +220,7 @@ impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T
     }
 
     #[inline(always)]
-    fn sum_of_products<'a>(
+    fn sum_of_products<'a, const MOST: usize>(
         &self,
         terms: usize,
         factors: impl Fn(usize) -> (&'a Self::Element, &'a Self::Element),

@@ -99,7 +99,7 @@ impl<F: Field> Field for Counting<'_, F> {
         field.square(a)
     }
 
-    fn sum_of_products<'a>(
+    fn sum_of_products<'a, const MOST: usize>(
         &self,
         terms: usize,
         factors: impl Fn(usize) -> (&'a F::Element, &'a F::Element),
@@ -107,7 +107,7 @@ impl<F: Field> Field for Counting<'_, F> {
     where
         F::Element: 'a,
     {
-        self.count_products(terms).sum_of_products(terms, factors)
+        self.count_products(terms).sum_of_products::<MOST>(terms, factors)
     }
 
     fn invert(&self, a: &F::Element) -> F::Element {

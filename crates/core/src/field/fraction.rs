@@ -27,7 +27,8 @@ impl<F: Field> Fraction<F> {
     /// Does this division alone. Cost: I + M.
     #[inline]
     pub(crate) fn divided(mut self, field: &F) -> Self {
-        self.value = field.mul(&self.value, &field.invert(&self.denominator));
+        let inverse = field.invert(&self.denominator);
+        self.value = enter!(field, field.mul(&self.value, &inverse));
         self
     }
 }

@@ -47,8 +47,9 @@ pub trait Field: Clone {
 
     /// Calls `body` from a function compiled for the processor that this field was built for.
     ///
-    /// Every operation is right without it. Inside it, cheap operations are inlined instead of
-    /// called, provided that `body` is marked `#[inline(always)]`.
+    /// Every operation is right without it, but may then pay a call for each vector instruction.
+    /// Mark `body` `#[inline(always)]`. The curve and field algorithms of this crate enter by
+    /// themselves.
     #[inline]
     fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
         body()
@@ -110,8 +111,9 @@ pub trait Field: Clone {
     /// The sum of the products of the pairs `factors(0..terms)`.
     ///
     /// Kernels that can do so reduce once, at the end. They may ask for a pair more than once.
+    /// `MOST` is a bound on `terms`: a small one lets them unroll the sum.
     #[inline(always)]
-    fn sum_of_products<'a>(
+    fn sum_of_products<'a, const MOST: usize>(
         &self,
         terms: usize,
         factors: impl Fn(usize) -> (&'a Self::Element, &'a Self::Element),
@@ -119,8 +121,13 @@ pub trait Field: Clone {
     where
         Self::Element: 'a,
     {
-        let products = (0..terms).map(factors).map(|(a, b)| self.mul(a, b));
-        (products.reduce(|sum, product| self.add(&sum, &product))).unwrap_or_else(|| self.zero())
+        let mut sum = self.zero();
+        for i in 0..terms {
+            let (a, b) = factors(i);
+            let product = self.mul(a, b);
+            sum = if i == 0 { product } else { self.add(&sum, &product) };
+        }
+        sum
     }
 }
 

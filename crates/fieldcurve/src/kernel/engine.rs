@@ -214,7 +214,7 @@ pub(super) struct ScalarBytes(Vec<(Vec<u8>, usize)>);
 
 impl ScalarBytes {
     pub(super) fn new<'a>(integers: impl IntoIterator<Item = &'a BigUint>) -> Self {
-        Self(integers.into_iter().map(|k| (k.to_bytes_be(), k.bits() as usize)).collect())
+        Self(integers.into_iter().map(|k| (be_bytes(k), k.bits() as usize)).collect())
     }
 
     pub(super) fn scalars(&self) -> Vec<Scalar<'_>> {
@@ -222,9 +222,15 @@ impl ScalarBytes {
     }
 }
 
+/// Big-endian bytes, padded to whole words. `BigUint::to_bytes_be` takes ten times as long.
+fn be_bytes(integer: &BigUint) -> Vec<u8> {
+    let words: Vec<_> = integer.iter_u64_digits().rev().map(u64::to_be_bytes).collect();
+    words.into_flattened()
+}
+
 /// The element with this integer, which is below the field's order, in every lane.
 pub(crate) fn decode<F: Encoding>(field: &F, integer: &BigUint) -> F::Element {
-    field.decode_vartime(&integer.to_bytes_be()).expect("the integer is below the field's order")
+    field.decode_vartime(&be_bytes(integer)).expect("the integer is below the field's order")
 }
 
 pub(super) fn encode<F: Encoding>(field: &F, element: &F::Element, lane: usize) -> BigUint {

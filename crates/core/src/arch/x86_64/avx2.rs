@@ -1,7 +1,8 @@
 //! Eight lanes of 32 bits.
 
+use core::arch::asm;
 use core::arch::x86_64::*;
-use core::mem::transmute;
+use core::mem::{MaybeUninit, transmute};
 
 use crate::arch::SimdOps;
 use crate::mask::{Bit, LaneMask};
@@ -32,8 +33,52 @@ impl SimdOps for Avx2 {
         min => _mm256_min_epu32,
         or => _mm256_or_si256,
         permute => _mm256_permutevar8x32_epi32,
-        mul_even => _mm256_mul_epu32,
         add_pairs => _mm256_add_epi64,
+    }
+
+    /// In assembly, because the intrinsic is a masked 64-bit product to the optimiser. Where it
+    /// moves the masks away or regroups the factors, one instruction becomes seven.
+    #[inline(always)]
+    fn mul_even(self, a: __m256i, b: __m256i) -> __m256i {
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn instruction(a: __m256i, b: __m256i) -> __m256i {
+            let product;
+            // SAFETY: this function has AVX2, and the instruction touches only its operands.
+            unsafe {
+                asm!("vpmuludq {}, {}, {}", lateout(ymm_reg) product, in(ymm_reg) a, in(ymm_reg) b,
+                     options(pure, nomem, nostack, preserves_flags));
+            }
+            product
+        }
+        // SAFETY: `self` proves AVX2.
+        unsafe { instruction(a, b) }
+    }
+
+    #[inline(always)]
+    fn opaque(self, a: __m256i) -> __m256i {
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn in_register(mut a: __m256i) -> __m256i {
+            // SAFETY: the assembly is a comment.
+            unsafe {
+                asm!("/* {} */", inout(ymm_reg) a, options(pure, nomem, nostack, preserves_flags))
+            }
+            a
+        }
+        // SAFETY: `self` proves AVX2.
+        unsafe { in_register(a) }
+    }
+
+    /// Rust 1.95 spills vectors to a stack that is aligned to 16 bytes only, so every other spill
+    /// straddles two cache lines. One aligned local whose address escapes realigns the frame.
+    #[inline(always)]
+    fn align_spills(self) {
+        let local = MaybeUninit::<__m256i>::uninit();
+        // SAFETY: the assembly is a comment, and does nothing with the address.
+        unsafe {
+            asm!("/* {} */", in(reg) local.as_ptr(), options(readonly, nostack, preserves_flags))
+        }
     }
 
     #[inline(always)]

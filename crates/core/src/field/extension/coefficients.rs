@@ -5,6 +5,7 @@ use crate::error::ParameterError;
 use crate::field::itoh_tsujii::{self, Conjugates};
 use crate::field::{Constant, Encoding, Field, WordField, word};
 use crate::mask::Mask;
+use crate::unroll;
 
 /// GF(p)\[z\]/(z^N - w), with the lanes of its base field `B`.
 ///
@@ -40,9 +41,15 @@ impl<B: WordField, const N: usize> Extension<B, N> {
         coefficient: impl Fn(usize) -> B::Element,
     ) -> [B::Element; N] {
         let mut result = a.clone();
-        for (degree, place) in result.iter_mut().enumerate().skip(first) {
-            *place = coefficient(degree);
-        }
+        unroll::up_to::<N>(
+            N,
+            #[inline(always)]
+            |degree| {
+                if degree >= first {
+                    result[degree] = coefficient(degree);
+                }
+            },
+        );
         result
     }
 
@@ -55,7 +62,7 @@ impl<B: WordField, const N: usize> Extension<B, N> {
         b: &[B::Element; N],
         w_b: &[B::Element; N],
     ) -> B::Element {
-        self.base.sum_of_products(
+        self.base.sum_of_products::<N>(
             N,
             #[inline(always)]
             |i| (&a[i], if i <= k { &b[k - i] } else { &w_b[N + k - i] }),
@@ -128,7 +135,7 @@ impl<B: WordField, const N: usize> Field for Extension<B, N> {
             // The pairs i <= j with i + j = k, then those with i + j = N + k.
             coefficients!(a, k in 0 => {
                 let (direct, wrapped) = (k / 2 + 1, (N - k) / 2);
-                base.sum_of_products(
+                base.sum_of_products::<N>(
                     direct + wrapped,
                     #[inline(always)]
                     |term| {

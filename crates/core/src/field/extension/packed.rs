@@ -4,7 +4,7 @@ use super::frobenius::FrobeniusMap;
 use crate::arch::Simd;
 use crate::error::ParameterError;
 use crate::field::itoh_tsujii::{self, Conjugates};
-use crate::field::{Constant, Encoding, Field, LanePrime, WordField, word};
+use crate::field::{Encoding, Field, LanePrime, WordField, word};
 use crate::mask::{Bit, Mask};
 
 /// GF(p)\[z\]/(z^N - w) for p below 2^31, vectorised within one product.
@@ -14,7 +14,8 @@ use crate::mask::{Bit, Mask};
 #[derive(Clone)]
 pub struct PackedExtension<S: Simd, const N: usize> {
     lanes: LanePrime<S>,
-    w: Constant<S::Vector>,
+    w: S::Vector,
+    w_is_two: bool,
     one: S::Vector,
     /// The sources and the factors of each power of the Frobenius map.
     frobenius: [(S::Vector, S::Vector); N],
@@ -39,27 +40,32 @@ impl<S: Simd, const N: usize> PackedExtension<S, N> {
             (lanes.simd.vector(source), lanes.elements(factor))
         });
         Ok(Self {
-            w: Constant::new(&lanes, w),
+            w,
+            w_is_two: lanes.residue(&w, 0) == 2,
             one: lanes.elements(|k| u64::from(k == 0)),
             frobenius,
             lanes,
         })
     }
 
-    /// Coefficient `k` of `a` in every lane.
+    /// Coefficient `k` of `a` in every even lane. Two coefficients share a move across the vector.
     #[inline(always)]
-    fn broadcast(&self, a: S::Vector, k: usize) -> S::Vector {
+    fn spread(&self, a: S::Vector, k: usize) -> S::Vector {
         let simd = self.lanes.simd;
-        simd.permute(a, simd.splat(k as u32))
+        let pair = simd.opaque(simd.permute(a, simd.vector(|lane| (k & !1 | lane & 1) as u32)));
+        if k % 2 == 1 { simd.odd_lanes(pair) } else { pair }
     }
 
     /// `b * z^shift` for `shift <= N`: the top coefficients wrap around, times w.
     #[inline(always)]
     fn shifted(&self, b: S::Vector, w_b: S::Vector, shift: usize) -> S::Vector {
+        if shift.is_multiple_of(N) {
+            return if shift == 0 { b } else { w_b };
+        }
         let simd = self.lanes.simd;
         let wrapping = S::Mask::from_fn(|k| k < N && k + shift >= N);
         let sources = simd.vector(|k| if k < N { (N + k - shift) % N } else { k } as u32);
-        simd.permute(simd.select(wrapping, w_b, b), sources)
+        simd.opaque(simd.permute(simd.select(wrapping, w_b, b), sources))
     }
 
     /// A vector whose even lanes are those of `b * z^shift`.
@@ -116,19 +122,21 @@ impl<S: Simd, const N: usize> Field for PackedExtension<S, N> {
     }
 
     /// The sum of a_i * (b * z^i): 2N + 4 vector products. It serves as the square too.
+    ///
+    /// This does not enter: the optimiser would keep the call, and a curve formula would then
+    /// wait for a trip through memory after each product.
     #[inline(always)]
     fn mul(&self, a: &S::Vector, b: &S::Vector) -> S::Vector {
-        enter!(self, {
-            let simd = self.lanes.simd;
-            let w_b = self.w.times(&self.lanes, b);
-            self.lanes.reduce_sums(
-                N,
-                #[inline(always)]
-                |i| simd.mul_even(self.broadcast(*a, i), self.even_of_shifted(*b, w_b, i)),
-                #[inline(always)]
-                |i| simd.mul_even(self.broadcast(*a, i), self.odd_of_shifted(*b, w_b, i)),
-            )
-        })
+        let simd = self.lanes.simd;
+        simd.align_spills();
+        let w_b = if self.w_is_two { self.lanes.double(b) } else { self.lanes.mul(b, &self.w) };
+        self.lanes.reduce_sums::<N>(
+            N,
+            #[inline(always)]
+            |i| simd.mul_even(self.spread(*a, i), self.even_of_shifted(*b, w_b, i)),
+            #[inline(always)]
+            |i| simd.mul_even(self.spread(*a, i), self.odd_of_shifted(*b, w_b, i)),
+        )
     }
 
     fn invert(&self, a: &S::Vector) -> S::Vector {
@@ -159,7 +167,7 @@ impl<S: Simd, const N: usize> Conjugates for PackedExtension<S, N> {
 
     #[inline(always)]
     fn divide_by_norm(&self, a: &S::Vector, others: &S::Vector) -> S::Vector {
-        let norm = self.broadcast(self.mul(a, others), 0);
+        let norm = self.lanes.simd.permute(self.mul(a, others), self.lanes.simd.splat(0));
         self.lanes.mul(others, &self.lanes.invert(&norm))
     }
 }

@@ -5,6 +5,7 @@ use crate::arch::Simd;
 use crate::error::ParameterError;
 use crate::field::{Field, pow_vartime};
 use crate::mask::Mask;
+use crate::unroll;
 
 /// GF(p) for any odd prime below 2^31, one element in each lane of a vector.
 ///
@@ -47,20 +48,31 @@ impl<S: Simd> LanePrime<S> {
         self.simd.min(a, self.simd.sub(a, bound))
     }
 
-    /// The pairs `product(0) + ... + product(terms - 1)` modulo p*2^32, below 2p*2^32.
+    /// Adds term number `index` to a sum of pairs that is kept modulo p*2^32, below 2p*2^32.
     ///
     /// A product is below p^2 < p*2^31. So four fit that bound, and two more fit after each
     /// subtraction of p*2^32.
     #[inline(always)]
-    fn accumulate(&self, terms: usize, product: impl Fn(usize) -> S::Vector) -> S::Vector {
-        let mut sum = self.simd.splat(0);
-        for i in 0..terms {
-            if i >= 4 && i % 2 == 0 {
-                sum = self.subtract_once(sum, self.p_high);
-            }
-            sum = self.simd.add_pairs(sum, product(i));
+    fn accumulate(&self, sum: &mut S::Vector, index: usize, product: S::Vector) {
+        if index >= 4 && index.is_multiple_of(2) {
+            *sum = self.subtract_once(*sum, self.p_high);
         }
-        sum
+        *sum = self.simd.add_pairs(*sum, product);
+    }
+
+    #[inline(always)]
+    fn sum<const MOST: usize>(
+        &self,
+        terms: usize,
+        product: impl Fn(usize) -> S::Vector,
+    ) -> S::Vector {
+        let mut sum = self.simd.splat(0);
+        unroll::up_to::<MOST>(
+            terms,
+            #[inline(always)]
+            |i| self.accumulate(&mut sum, i, product(i)),
+        );
+        self.simd.opaque(sum)
     }
 
     /// The reduced sums of `terms` products, given as pairs for the even and for the odd lanes.
@@ -68,16 +80,16 @@ impl<S: Simd> LanePrime<S> {
     /// Montgomery's reduction as in [`WordPrime`]: 4 products and 7 other instructions, and 2
     /// more beyond two terms. The even lanes finish first, which halves the live registers.
     #[inline(always)]
-    pub(in crate::field) fn reduce_sums(
+    pub(in crate::field) fn reduce_sums<const MOST: usize>(
         &self,
         terms: usize,
         even_product: impl Fn(usize) -> S::Vector,
         odd_product: impl Fn(usize) -> S::Vector,
     ) -> S::Vector {
         let simd = self.simd;
-        let even = self.accumulate(terms, even_product);
+        let even = self.sum::<MOST>(terms, even_product);
         let even_multiple = simd.mul_even(simd.mul_even(even, self.p_inverse), self.p);
-        let odd = self.accumulate(terms, odd_product);
+        let odd = self.sum::<MOST>(terms, odd_product);
         let odd_multiple = simd.mul_even(simd.mul_even(odd, self.p_inverse), self.p);
 
         let mut high = simd.interleave_high(even, odd);
@@ -133,17 +145,20 @@ impl<S: Simd> Field for LanePrime<S> {
 
     #[inline(always)]
     fn mul(&self, a: &S::Vector, b: &S::Vector) -> S::Vector {
-        enter!(self, self.sum_of_products(1, |_| (a, b)))
+        enter!(self, self.sum_of_products::<1>(1, |_| (a, b)))
     }
 
     #[inline(always)]
-    fn sum_of_products<'a>(
+    fn sum_of_products<'a, const MOST: usize>(
         &self,
         terms: usize,
         factors: impl Fn(usize) -> (&'a S::Vector, &'a S::Vector),
     ) -> S::Vector {
         let simd = self.simd;
-        self.reduce_sums(
+        if terms > 2 {
+            simd.align_spills();
+        }
+        self.reduce_sums::<MOST>(
             terms,
             #[inline(always)]
             |i| {

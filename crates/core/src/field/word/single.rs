@@ -86,7 +86,11 @@ impl<L: Limb> Field for WordPrime<L> {
     /// The sum takes three limbs. Its top two are below `terms * p`, and come below p by one
     /// conditional subtraction for each binary digit of `terms`.
     #[inline(always)]
-    fn sum_of_products<'a>(&self, terms: usize, factors: impl Fn(usize) -> (&'a L, &'a L)) -> L {
+    fn sum_of_products<'a, const MOST: usize>(
+        &self,
+        terms: usize,
+        factors: impl Fn(usize) -> (&'a L, &'a L),
+    ) -> L {
         assert!(u32::try_from(terms).is_ok(), "too many terms");
         let (mut sum, mut top) = (L::Double::ZERO, L::ZERO);
         for i in 0..terms {
