@@ -1,0 +1,10 @@
+//! The core's kernels, each held against the plain field and a textbook group law.
+
+mod counts;
+mod curve_suite;
+mod field_suite;
+mod instances;
+mod refusals;
+mod samples;
+mod textbook;
+mod tiny_groups;

@@ -1,0 +1,113 @@
+//! Batches as streams of text.
+
+use std::io::{self, Cursor, Read};
+
+use fieldcurve::{Curve, Error, mul_lines_vartime};
+use proptest::prelude::*;
+
+use crate::seeded;
+
+/// Gives at most so many bytes for each read.
+struct Trickle(Cursor<Vec<u8>>, usize);
+
+impl Read for Trickle {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = buffer.len().min(self.1);
+        self.0.read(&mut buffer[..length])
+    }
+}
+
+fn curve() -> Curve {
+    Curve::named("smart-binary").unwrap()
+}
+
+fn run(input: impl Into<Vec<u8>>, read_size: usize) -> (String, Result<(), Error>) {
+    let mut output = Vec::new();
+    let input = Trickle(Cursor::new(input.into()), read_size);
+    let outcome = mul_lines_vartime(&curve(), input, &mut output);
+    (String::from_utf8(output).unwrap(), outcome)
+}
+
+fn multiples(scalars: impl IntoIterator<Item = i32>) -> String {
+    let generator = curve().generator();
+    scalars.into_iter().map(|k| format!("{}\n", generator.mul_vartime(&k.into()))).collect()
+}
+
+#[test]
+fn files_as_people_save_them_read_like_clean_ones() {
+    let double = curve().generator().mul_vartime(&2.into());
+    let clean = format!("5\n-3 {double}\n4 infinity\n");
+    let utf16 = format!("\u{feff}{clean}").encode_utf16().collect::<Vec<_>>();
+    let variants: [Vec<u8>; 11] = [
+        clean.trim_end().into(),
+        format!("\u{feff}{clean}").into(),
+        clean.replace('\n', "\r\n").into(),
+        clean.replace('\n', "\r").into(),
+        clean.replace('\n', "\n \n\t\n").into(),
+        clean.replace('\n', " # note\n").into(),
+        clean.replace(' ', ",").replace("5\n-", "5,,\n-").into(),
+        clean.replace(' ', " ; ").into(),
+        clean
+            .lines()
+            .map(|line| format!("\"{}\"\n", line.replace(' ', "\",\"")))
+            .collect::<String>()
+            .into(),
+        utf16.iter().flat_map(|unit| unit.to_le_bytes()).collect(),
+        utf16.iter().flat_map(|unit| unit.to_be_bytes()).collect(),
+    ];
+    for variant in variants {
+        for read_size in [1, 3, 4096] {
+            let (output, outcome) = run(variant.clone(), read_size);
+            outcome.unwrap();
+            assert_eq!(output, multiples([5, -6, 0]), "{}", String::from_utf8_lossy(&variant));
+        }
+    }
+    assert!(matches!(run("", 1), (output, Ok(())) if output.is_empty()));
+}
+
+#[test]
+fn an_error_names_its_line_and_follows_the_results_before_it() {
+    let bad_lines: [(&[u8], _); 5] = [
+        (b"3 1 1", "not on the curve"),
+        (b"3 1", "found 2 values"),
+        (b"three", "expected an integer"),
+        (b"\xff", "not UTF-8"),
+        (&[b'1'; 70_000], "64 KiB"),
+    ];
+    for (line, cause) in bad_lines {
+        for read_size in [1, 1 << 20] {
+            let (output, outcome) =
+                run([b"1\r\n\r\n2\r\n", line, b"\r\n4\r\n"].concat(), read_size);
+            let message = outcome.unwrap_err().to_string();
+            assert!(message.starts_with("line 4: ") && message.contains(cause), "{message}");
+            assert_eq!(output, multiples([1, 2]));
+        }
+    }
+}
+
+#[test]
+fn a_long_batch_stays_in_order() {
+    let input: String = (0..30_000).map(|k| format!("{}\n", k % 29)).collect();
+    let (output, outcome) = run(input + "?", 1 << 20);
+    assert!(matches!(outcome, Err(Error::Line { number: 30_001, .. })));
+    assert!(output.lines().eq(multiples(0..29).lines().cycle().take(30_000)));
+}
+
+#[test]
+fn a_line_without_end_is_refused() {
+    let outcome = mul_lines_vartime(&curve(), io::repeat(b'1'), io::sink());
+    assert!(matches!(outcome, Err(Error::Line { number: 1, .. })));
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn the_size_of_reads_changes_nothing(
+        input in proptest::string::bytes_regex("(?-u)([0-9]|[\r\n]|[\r\n]|[ ,#-]|\\xff|\\xfe){0,30}").unwrap(),
+        read_size in 1..5_usize,
+    ) {
+        let described = |(output, outcome): (String, Result<(), Error>)| (output, format!("{outcome:?}"));
+        prop_assert_eq!(described(run(input.clone(), read_size)), described(run(input, 4096)));
+    }
+}
