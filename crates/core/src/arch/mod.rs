@@ -34,7 +34,7 @@ impl<C: Cpu + SimdOps> Simd for C {}
 
 mod primitives {
     use crate::limb::{Limb, LimbOps, Unsigned};
-    use crate::mask::{Bit, Mask};
+    use crate::mask::{Bit, MOST_LANES, Mask};
 
     pub trait CpuOps: Copy + Send + Sync + 'static {
         /// The word that this processor's scalar kernels work in.
@@ -97,7 +97,9 @@ mod primitives {
         type Vector: Copy + Send + Sync;
         type Mask: Mask;
 
-        fn vector(self, lane: impl Fn(usize) -> u32) -> Self::Vector;
+        /// The vector of the first lanes.
+        fn load(self, lanes: &[u32; MOST_LANES]) -> Self::Vector;
+        fn splat(self, value: u32) -> Self::Vector;
         fn lane(self, a: Self::Vector, lane: usize) -> u32;
         fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
         fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -114,6 +116,13 @@ mod primitives {
         ) -> Self::Vector;
         fn select_all(self, bit: Bit, if_set: Self::Vector, if_clear: Self::Vector)
         -> Self::Vector;
+        /// As `select`, by a vector whose lanes are 0 or all ones.
+        fn blend(
+            self,
+            choice: Self::Vector,
+            if_set: Self::Vector,
+            if_clear: Self::Vector,
+        ) -> Self::Vector;
         /// Lane `i` of the result is lane `sources[i]` of `a`.
         fn permute(self, a: Self::Vector, sources: Self::Vector) -> Self::Vector;
         /// Copies each odd lane to the even lane below it.
@@ -135,9 +144,9 @@ mod primitives {
         #[inline(always)]
         fn align_spills(self) {}
 
-        #[inline(always)]
-        fn splat(self, value: u32) -> Self::Vector {
-            self.vector(|_| value)
+        #[inline]
+        fn vector(self, lane: impl Fn(usize) -> u32) -> Self::Vector {
+            self.load(&core::array::from_fn(|i| if i < Self::Mask::LANES { lane(i) } else { 0 }))
         }
     }
 }

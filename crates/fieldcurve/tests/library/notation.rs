@@ -102,8 +102,9 @@ fn curve_names() {
 
 /// A fully bracketed expression, and its value.
 fn expression() -> impl Strategy<Value = (String, BigInt)> {
-    let number = (any::<u128>(), any::<bool>())
-        .prop_map(|(n, hex)| (if hex { format!("{n:#x}") } else { n.to_string() }, BigInt::from(n)));
+    let number = (any::<u128>(), any::<bool>()).prop_map(|(n, hex)| {
+        (if hex { format!("{n:#x}") } else { n.to_string() }, BigInt::from(n))
+    });
     number.prop_recursive(4, 16, 2, |inner| {
         (inner.clone(), 0..5, inner).prop_map(|((left, a), operator, (right, b))| match operator {
             0 => (format!("({left}+{right})"), a + b),

@@ -5,7 +5,7 @@ use core::arch::x86_64::*;
 use core::mem::{MaybeUninit, transmute};
 
 use crate::arch::SimdOps;
-use crate::mask::{Bit, LaneMask};
+use crate::mask::{Bit, LaneMask, MOST_LANES};
 
 instruction_set!(
     /// AVX2: Intel since Haswell, AMD since Excavator.
@@ -82,13 +82,15 @@ impl SimdOps for Avx2 {
     }
 
     #[inline(always)]
-    fn vector(self, lane: impl Fn(usize) -> u32) -> __m256i {
-        let mut lanes = [0; 8];
-        for (i, place) in lanes.iter_mut().enumerate() {
-            *place = lane(i);
-        }
-        // SAFETY: both types are 32 bytes, and any bytes are valid for either.
-        unsafe { transmute::<[u32; 8], __m256i>(lanes) }
+    fn load(self, lanes: &[u32; MOST_LANES]) -> __m256i {
+        // SAFETY: the array is longer than a vector, and any bytes are valid for one.
+        unsafe { lanes.as_ptr().cast::<__m256i>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    fn splat(self, value: u32) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_set1_epi32(value.cast_signed()) }
     }
 
     #[inline(always)]
@@ -115,18 +117,23 @@ impl SimdOps for Avx2 {
 
     #[inline(always)]
     fn select(self, mask: LaneMask<8>, if_set: __m256i, if_clear: __m256i) -> __m256i {
-        let own_bit = self.vector(|lane| 1 << lane);
         // SAFETY: `self` proves AVX2.
-        unsafe {
-            let set = _mm256_cmpeq_epi32(_mm256_and_si256(self.splat(mask.0), own_bit), own_bit);
-            _mm256_blendv_epi8(if_clear, if_set, set)
-        }
+        let choice = unsafe {
+            let own_bit = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
+            _mm256_cmpeq_epi32(_mm256_and_si256(self.splat(mask.0), own_bit), own_bit)
+        };
+        self.blend(choice, if_set, if_clear)
     }
 
     #[inline(always)]
     fn select_all(self, bit: Bit, if_set: __m256i, if_clear: __m256i) -> __m256i {
+        self.blend(self.splat(bit.signed() as u32), if_set, if_clear)
+    }
+
+    #[inline(always)]
+    fn blend(self, choice: __m256i, if_set: __m256i, if_clear: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
-        unsafe { _mm256_blendv_epi8(if_clear, if_set, _mm256_set1_epi64x(bit.signed() as i64)) }
+        unsafe { _mm256_blendv_epi8(if_clear, if_set, choice) }
     }
 
     #[inline(always)]

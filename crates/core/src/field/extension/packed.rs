@@ -5,7 +5,8 @@ use crate::arch::Simd;
 use crate::error::ParameterError;
 use crate::field::itoh_tsujii::{self, Conjugates};
 use crate::field::{Encoding, Field, LanePrime, WordField, word};
-use crate::mask::{Bit, Mask};
+use crate::mask::{Bit, MOST_LANES, Mask};
+use crate::unroll;
 
 /// GF(p)\[z\]/(z^N - w) for p below 2^31, vectorised within one product.
 ///
@@ -19,6 +20,34 @@ pub struct PackedExtension<S: Simd, const N: usize> {
     one: S::Vector,
     /// The sources and the factors of each power of the Frobenius map.
     frobenius: [(S::Vector, S::Vector); N],
+}
+
+/// The lane moves for term i of a product.
+#[derive(Clone, Copy)]
+struct Shuffle {
+    /// Puts the pair of coefficients that holds a_i in every pair of lanes.
+    pair: [u32; MOST_LANES],
+    /// All ones for the coefficients of b that wrap around in b * z^(i+1).
+    wrapping: [u32; MOST_LANES],
+    /// Moves the coefficients to their places in b * z^(i+1).
+    rotation: [u32; MOST_LANES],
+}
+
+impl Shuffle {
+    const fn for_each_term<const N: usize>() -> [Self; N] {
+        let none = [0; MOST_LANES];
+        let mut shuffles = [Self { pair: none, wrapping: none, rotation: none }; N];
+        let mut cell = 0;
+        while cell < N * MOST_LANES {
+            let (i, lane) = (cell / MOST_LANES, cell % MOST_LANES);
+            let Self { pair, wrapping, rotation } = &mut shuffles[i];
+            pair[lane] = (i & !1 | lane & 1) as u32;
+            wrapping[lane] = if lane < N && lane + i + 1 >= N { u32::MAX } else { 0 };
+            rotation[lane] = if lane < N { (N + lane - i - 1) % N } else { lane } as u32;
+            cell += 1;
+        }
+        shuffles
+    }
 }
 
 impl<S: Simd, const N: usize> PackedExtension<S, N> {
@@ -46,49 +75,6 @@ impl<S: Simd, const N: usize> PackedExtension<S, N> {
             frobenius,
             lanes,
         })
-    }
-
-    /// Coefficient `k` of `a` in every even lane. Two coefficients share a move across the vector.
-    #[inline(always)]
-    fn spread(&self, a: S::Vector, k: usize) -> S::Vector {
-        let simd = self.lanes.simd;
-        let pair = simd.opaque(simd.permute(a, simd.vector(|lane| (k & !1 | lane & 1) as u32)));
-        if k % 2 == 1 { simd.odd_lanes(pair) } else { pair }
-    }
-
-    /// `b * z^shift` for `shift <= N`: the top coefficients wrap around, times w.
-    #[inline(always)]
-    fn shifted(&self, b: S::Vector, w_b: S::Vector, shift: usize) -> S::Vector {
-        if shift.is_multiple_of(N) {
-            return if shift == 0 { b } else { w_b };
-        }
-        let simd = self.lanes.simd;
-        let wrapping = S::Mask::from_fn(|k| k < N && k + shift >= N);
-        let sources = simd.vector(|k| if k < N { (N + k - shift) % N } else { k } as u32);
-        simd.opaque(simd.permute(simd.select(wrapping, w_b, b), sources))
-    }
-
-    /// A vector whose even lanes are those of `b * z^shift`.
-    ///
-    /// They are also the odd lanes of the next shift. For even N that halves the permutations,
-    /// and leaves those that move whole pairs, which are the faster ones.
-    #[inline(always)]
-    fn even_of_shifted(&self, b: S::Vector, w_b: S::Vector, shift: usize) -> S::Vector {
-        if N.is_multiple_of(2) && shift % 2 == 1 {
-            self.lanes.simd.odd_lanes(self.shifted(b, w_b, shift + 1))
-        } else {
-            self.shifted(b, w_b, shift)
-        }
-    }
-
-    /// A vector whose even lanes are the odd lanes of `b * z^shift`.
-    #[inline(always)]
-    fn odd_of_shifted(&self, b: S::Vector, w_b: S::Vector, shift: usize) -> S::Vector {
-        if N.is_multiple_of(2) && shift % 2 == 1 {
-            self.shifted(b, w_b, shift - 1)
-        } else {
-            self.lanes.simd.odd_lanes(self.shifted(b, w_b, shift))
-        }
     }
 }
 
@@ -130,12 +116,39 @@ impl<S: Simd, const N: usize> Field for PackedExtension<S, N> {
         let simd = self.lanes.simd;
         simd.align_spills();
         let w_b = if self.w_is_two { self.lanes.double(b) } else { self.lanes.mul(b, &self.w) };
+
+        // a_i in the even lanes, and the even and the odd lanes of b * z^i, also in the even lanes
+        let (mut spread, mut even, mut odd) = ([*a; N], [*b; N], [*b; N]);
+        let mut shifted = *b;
+        unroll::up_to::<N>(
+            N,
+            #[inline(always)]
+            |i| {
+                let Shuffle { pair, wrapping, rotation } =
+                    &const { Shuffle::for_each_term::<N>() }[i];
+                let wrapped = simd.blend(simd.load(wrapping), w_b, *b);
+                let next = simd.opaque(simd.permute(wrapped, simd.load(rotation)));
+                if i % 2 == 0 {
+                    spread[i] = simd.opaque(simd.permute(*a, simd.load(pair)));
+                } else {
+                    spread[i] = simd.odd_lanes(spread[i - 1]);
+                }
+                // For even N, an odd shift is made from its two neighbours. That halves the
+                // permutations, and leaves those that move whole pairs, which are the faster.
+                (even[i], odd[i]) = if N % 2 == 0 && i % 2 == 1 {
+                    (simd.odd_lanes(if i + 1 == N { w_b } else { next }), even[i - 1])
+                } else {
+                    (shifted, simd.odd_lanes(shifted))
+                };
+                shifted = next;
+            },
+        );
         self.lanes.reduce_sums::<N>(
             N,
             #[inline(always)]
-            |i| simd.mul_even(self.spread(*a, i), self.even_of_shifted(*b, w_b, i)),
+            |i| simd.mul_even(spread[i], even[i]),
             #[inline(always)]
-            |i| simd.mul_even(self.spread(*a, i), self.odd_of_shifted(*b, w_b, i)),
+            |i| simd.mul_even(spread[i], odd[i]),
         )
     }
 
