@@ -57,7 +57,7 @@ const ROWS: [Row; 4] = [
 
 /// The best time of each side, in interleaved rounds.
 fn race(ours: Task<'_>, peer: Task<'_>) -> Times {
-    let times = best_times(vec![ours, peer], Duration::from_secs(3), |_| ());
+    let times = best_times(vec![ours, peer], Duration::from_secs(10), |_| ());
     Times { ours: times[0], peer: times[1] }
 }
 

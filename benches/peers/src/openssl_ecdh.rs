@@ -11,6 +11,7 @@ use openssl::nid::Nid;
 use openssl::pkey::{PKey, Private, Public};
 
 use crate::inputs::{multiplications, one_by_one};
+use crate::pari_ellmul::Pari;
 use crate::{Result, Times, race};
 
 const COUNT: usize = 16;
@@ -43,10 +44,10 @@ pub fn prime() -> Result<Times> {
 }
 
 /// `c2tnb191v1` is another curve over the same field, so only the work is the same. Our products
-/// are checked against our batch, which takes another algorithm.
+/// are checked against PARI's.
 pub fn binary() -> Result<Times> {
     let curve = Curve::named("smart-binary")?;
-    let jobs = multiplications(&curve, 1024);
+    let jobs = multiplications(&curve, COUNT);
     let group = EcGroup::from_curve_name(Nid::X9_62_C2TNB191V1)?;
     let mut keys = Vec::new();
     for _ in 0..COUNT {
@@ -55,11 +56,9 @@ pub fn binary() -> Result<Times> {
     }
 
     let mut products = Vec::new();
-    let ours = Task::new(COUNT, || products = one_by_one(&jobs[..COUNT]));
+    let ours = Task::new(COUNT, || products = one_by_one(&jobs));
     let (times, _) = against_ecdh(ours, &keys)?;
-    if products != curve.mul_batch_vartime(&jobs)?[..COUNT] {
-        return Err("the ladder and the batch disagree on smart-binary".into());
-    }
+    Pari::new(&curve, &jobs)?.check(&products)?;
     Ok(times)
 }
 

@@ -26,25 +26,39 @@ fn against_ellmul(
 ) -> Result<Times> {
     let curve = Curve::named(CURVE)?;
     let jobs = multiplications(&curve, count);
-    let mut gp = Gp::start().ok_or(format!("this row needs {}", Gp::NEEDED))?;
-    gp.choose_curve(CURVE);
-    gp.run(&format!("K = Q = vector({count})"));
-    for (i, (scalar, point)) in (1..).zip(&jobs) {
-        let (x, y) = point.coordinates().ok_or("infinity")?;
-        gp.run(&format!("K[{i}] = {scalar}; Q[{i}] = point({x}, {y})"));
-    }
+    let mut pari = Pari::new(&curve, &jobs)?;
 
     let mut products = Vec::new();
     let request = format!("for(i = 1, {TIMED_IN_PARI}, ellmul(E, Q[i], K[i]))");
     let times = race(
         Task::new(count, || products = multiply(&curve, &jobs)),
-        Task::new(TIMED_IN_PARI, || drop(gp.text(&request))),
+        Task::new(TIMED_IN_PARI, || drop(pari.0.text(&request))),
     );
-
-    for (i, product) in (1..).zip(&products) {
-        if product.to_string() != gp.text(&format!("text(ellmul(E, Q[{i}], K[{i}]))")) {
-            return Err(format!("PARI disagrees on product {i}").into());
-        }
-    }
+    pari.check(&products)?;
     Ok(times)
+}
+
+/// PARI, holding the scalars K and the points Q of some jobs.
+pub struct Pari(Gp);
+
+impl Pari {
+    pub fn new(curve: &Curve, jobs: &[(BigInt, Point)]) -> Result<Self> {
+        let mut gp = Gp::start().ok_or(format!("this row needs {}", Gp::NEEDED))?;
+        gp.choose_curve(curve.name());
+        gp.run(&format!("K = Q = vector({})", jobs.len()));
+        for (i, (scalar, point)) in (1..).zip(jobs) {
+            let (x, y) = point.coordinates().ok_or("infinity")?;
+            gp.run(&format!("K[{i}] = {scalar}; Q[{i}] = point({x}, {y})"));
+        }
+        Ok(Self(gp))
+    }
+
+    pub fn check(&mut self, products: &[Point]) -> Result<()> {
+        for (i, product) in (1..).zip(products) {
+            if product.to_string() != self.0.text(&format!("text(ellmul(E, Q[{i}], K[{i}]))")) {
+                return Err(format!("PARI disagrees on product {i}").into());
+            }
+        }
+        Ok(())
+    }
 }

@@ -99,7 +99,7 @@ impl Curve {
 
     /// Each point times its scalar, in order, on all cores.
     ///
-    /// This is several times faster for each point than [`Point::mul_vartime`]. It runs in the
+    /// The points share their inversions and fill vector lanes where that pays. It runs in the
     /// current `rayon` pool, whose size `RAYON_NUM_THREADS` limits.
     ///
     /// # Errors

@@ -31,6 +31,10 @@ pub use error::Error;
 pub use notation::parse_integer;
 pub use num_bigint::{BigInt, BigUint};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct ReadmeExamples;
+
 /// What the project's own benchmarks and tests reach in for. It may change in any release.
 #[doc(hidden)]
 pub mod internals {

@@ -133,8 +133,8 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
         }
         let mut estimate = self.no_columns();
         for j in 0..T {
-            for i in N - 1 - j..N {
-                let product = cpu.mul_by_public(quotient[i], self.reciprocal[j]);
+            for (i, &word) in quotient.iter().enumerate().skip(N - 1 - j) {
+                let product = cpu.mul_by_public(word, self.reciprocal[j]);
                 self.add_to_column(&mut estimate, i + j, product);
             }
         }
@@ -143,8 +143,8 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
         }
 
         for j in 0..T {
-            for i in 0..N - j {
-                let product = cpu.mul_by_public(quotient[i], self.tail[j]);
+            for (i, &word) in quotient[..N - j].iter().enumerate() {
+                let product = cpu.mul_by_public(word, self.tail[j]);
                 self.add_to_column(&mut columns, i + j, product);
             }
         }

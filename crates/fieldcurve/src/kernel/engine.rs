@@ -56,10 +56,19 @@ pub(super) struct Kernels<S: Kernel, L: Kernel> {
 }
 
 impl<S: Kernel, L: Kernel> Kernels<S, L> {
-    /// The fewest points that are faster together than one by one. A step of a batch costs an
-    /// inversion: two full vectors pay for one in an extension, and fields without lanes have
-    /// inversions of 150 to 250 products.
+    /// The fewest multiples of the generator that are faster together than one by one. A step of
+    /// a batch costs an inversion: two full vectors pay for one in an extension, and fields
+    /// without lanes have inversions of about 250 products.
     const SMALLEST_BATCH: usize = if Tabled::<L>::LANES > 1 { 2 * Tabled::<L>::LANES } else { 96 };
+
+    /// Whether `count` general points are faster together. Without lanes they gain less than the
+    /// generator does, and nothing over the ladder of a binary curve.
+    fn pays_to_batch(&self, count: usize) -> bool {
+        match Tabled::<L>::LANES {
+            1 => !self.definition.field.is_binary() && count >= 2 * Self::SMALLEST_BATCH,
+            _ => count >= Self::SMALLEST_BATCH,
+        }
+    }
 
     pub(super) fn new(single: S, lanes: L, definition: &CurveDefinition) -> Self {
         Self {
@@ -102,7 +111,7 @@ impl<S: Kernel, L: Kernel> Engine for Kernels<S, L> {
     fn mul(&self, scalars: &[BigUint], points: &[&Coordinates]) -> Vec<Option<Coordinates>> {
         let bytes = ScalarBytes::new(scalars);
         let scalars = bytes.scalars();
-        if scalars.len() < Self::SMALLEST_BATCH {
+        if !self.pays_to_batch(scalars.len()) {
             let Tabled { curve, .. } = &self.single;
             let product = |(&point, scalar)| {
                 let product = curve.mul(&self.single.pack(&[point]), &[scalar]);

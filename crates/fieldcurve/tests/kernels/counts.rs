@@ -33,7 +33,11 @@ fn group_law<C: Curve>(curve: &C, counts: &Cell<Counts>) -> [[u64; 3]; 5] {
 }
 
 /// What `extra` more bytes of scalar add to the cost of `multiply`.
-fn marginal_cost(counts: &Cell<Counts>, extra: usize, multiply: impl Fn(Scalar<'_>)) -> [u64; 3] {
+fn marginal_cost<T>(
+    counts: &Cell<Counts>,
+    extra: usize,
+    multiply: impl Fn(Scalar<'_>) -> T,
+) -> [u64; 3] {
     let [short, long] = [20, 20 + extra]
         .map(|length| cost(counts, || multiply(Scalar::from_be_bytes(&vec![0x5a; length]))));
     [0, 1, 2].map(|kind| long[kind] - short[kind])
@@ -49,7 +53,7 @@ fn odd_characteristic() {
     assert_eq!(group_law(&curve(7), &counts), [[0, 4, 6], [0, 9, 5], [0, 13, 7], affine, affine]);
 
     let (curve, point) = (curve(98), Affine::infinity(&field));
-    let windows = marginal_cost(&counts, 5, |k| drop(curve.mul(&point, &[k])));
+    let windows = marginal_cost(&counts, 5, |k| curve.mul(&point, &[k]));
     assert_eq!(windows, [0, 40 * 4 + 8 * 13, 40 * 4 + 8 * 5]);
 
     // Ten steps for eight bits, in which each of 100 points takes 5M + 2S.
@@ -68,7 +72,7 @@ fn characteristic_two() {
     let affine = [1, 2, 2];
     assert_eq!(group_law(&curve, &counts), [[0, 4, 5], [0, 9, 5], [0, 13, 7], affine, affine]);
 
-    let ladder = marginal_cost(&counts, 1, |k| drop(curve.mul(&Affine::infinity(&field), &[k])));
+    let ladder = marginal_cost(&counts, 1, |k| curve.mul(&Affine::infinity(&field), &[k]));
     assert_eq!(ladder, [0, 8 * 6, 8 * 4]);
 }
 

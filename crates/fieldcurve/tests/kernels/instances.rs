@@ -86,7 +86,8 @@ fn binomials<F: Encoding>(
     let definitions = BINOMIALS.iter().map(|&(degree, p, w)| binomial(degree, p, w));
     let checked = definitions.filter(|field| field.degree == degree).filter_map(|definition| {
         let field = kernel(&definition, u64::try_from(&definition.tail[0].0).unwrap())?;
-        Some(suite(&field, &definition))
+        suite(&field, &definition);
+        Some(())
     });
     assert!(checked.count() > 0);
 }

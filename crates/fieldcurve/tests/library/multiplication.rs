@@ -111,12 +111,12 @@ fn coordinates(point: &Point) -> (BigUint, BigUint) {
 /// The lengths straddle a vector, the threshold for batching, and a piece.
 #[test]
 fn a_batch_of_any_length_keeps_its_order() {
-    for name in ["smart-oef", "smart-binary"] {
+    for name in ["smart-oef", "secp192r1"] {
         let curve = Curve::named(name).unwrap();
         let point = curve.generator().mul_vartime(&7.into());
         let expected: Vec<_> =
             (0..1100).map(|k| curve.generator().mul_vartime(&(7 * k).into())).collect();
-        for length in [0, 1, 7, 15, 16, 17, 95, 96, 97, 1100] {
+        for length in [0, 1, 7, 15, 16, 17, 191, 192, 193, 1100] {
             let jobs: Vec<_> = (0..length).map(|k| (k.into(), point.clone())).collect();
             assert_eq!(curve.mul_batch_vartime(&jobs).unwrap(), expected[..length]);
         }

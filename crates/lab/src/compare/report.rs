@@ -137,8 +137,11 @@ impl Comparison {
             return None;
         };
         let (first, second) = (&self.rows[first], &self.rows[second]);
-        let margin = figure(best(second) / best(first));
-        Some(format!("{}, {margin} times as fast as {}", first.title(), second.title()))
+        let standing = match best(second) / best(first) {
+            ..1.03 => "level with".to_owned(),
+            margin => format!("{} times as fast as", figure(margin)),
+        };
+        Some(format!("{}, {standing} {}", first.title(), second.title()))
     }
 }
 

@@ -135,7 +135,7 @@ impl<S: Simd, const N: usize> Field for PackedExtension<S, N> {
                 }
                 // For even N, an odd shift is made from its two neighbours. That halves the
                 // permutations, and leaves those that move whole pairs, which are the faster.
-                (even[i], odd[i]) = if N % 2 == 0 && i % 2 == 1 {
+                (even[i], odd[i]) = if N.is_multiple_of(2) && i % 2 == 1 {
                     (simd.odd_lanes(if i + 1 == N { w_b } else { next }), even[i - 1])
                 } else {
                     (shifted, simd.odd_lanes(shifted))
