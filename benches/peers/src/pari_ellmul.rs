@@ -22,7 +22,7 @@ pub fn batch() -> Result<Times> {
 
 fn against_ellmul(
     count: usize,
-    multiply: fn(&Curve, &[(BigInt, Point)]) -> Vec<Point>,
+    multiply: impl Fn(&Curve, &[(BigInt, Point)]) -> Vec<Point>,
 ) -> Result<Times> {
     let curve = Curve::named(CURVE)?;
     let jobs = multiplications(&curve, count);

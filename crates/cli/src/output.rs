@@ -49,6 +49,9 @@ impl OutputFile {
         let checked = match fs::metadata(path) {
             Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             Ok(found) if !found.is_file() => Ok(()),
+            _ if path.to_string_lossy().ends_with(std::path::is_separator) => {
+                Err(io::ErrorKind::IsADirectory.into())
+            }
             _ => draft_beside(&file.target()).map(drop),
         };
         checked.map_err(|cause| file.failure(cause)).map(|()| file)

@@ -60,6 +60,7 @@ fn a_refusal_leaves_the_old_chart() {
         (&["nothing", "--svg", "old.svg"][..], "unknown curve"),
         (&["--svg", "missing/chart.svg"], "cannot write"),
         (&["--svg", "."], "directory"),
+        (&["--svg", "new/"], "is a directory"),
         (&["--svg", "-", "--json"], "both want standard output"),
         (&["--seconds", "nan"], "from 0 to 3600"),
     ];

@@ -13,8 +13,8 @@ use crate::mask::Bit;
 /// width W of `N` limbs, and reduced modulo f only to be compared or written out. So a reduction
 /// moves whole limbs and shifts nothing.
 ///
-/// Write F = z^W + tail. The tail must fit `T` limbs: one serves the standard trinomials and
-/// pentanomials of degree 163, 191, 283 and 571, two those of degree 233 and 409, and `N` any
+/// Write F = z^W + tail. The tail must fit `T` limbs: 64 bits serve the standard trinomials and
+/// pentanomials of degree 163, 191, 283 and 571, 128 those of degree 233 and 409, and `N` limbs any
 /// modulus. A product takes N(N+1)/2 carry-less products, a square N, and the reduction (N+1)*T.
 #[derive(Clone, Copy)]
 pub struct BinaryField<C: Carryless, const N: usize, const T: usize> {

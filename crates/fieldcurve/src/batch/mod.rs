@@ -79,7 +79,9 @@ fn job(curve: &Curve, line: &str) -> Result<Option<(BigInt, Point)>, Error> {
             Error::Notation(format!("expected K or K X Y, but found {} values", columns.len()))
         })?,
     };
-    Ok(Some((parse_integer(scalar)?, point?)))
+    // A short line can stand for a long scalar, so it is reduced before it waits its turn.
+    let scalar = parse_integer(scalar)? % BigInt::from(curve.order().clone());
+    Ok(Some((scalar, point?)))
 }
 
 /// The values before the first error, and that error.

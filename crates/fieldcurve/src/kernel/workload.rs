@@ -112,7 +112,7 @@ pub(super) fn new<'a, S: Kernel, L: Kernel>(
     operands: &[Operands],
 ) -> Box<dyn Workload + 'a> {
     let single = &kernels.single;
-    let curve = &single.curve;
+    let (curve, generator) = (&single.curve, single.generator());
     let field = curve.field();
 
     let elements = operands.iter().map(|given| given.elements.each_ref().map(|x| decode(field, x)));
@@ -170,11 +170,11 @@ pub(super) fn new<'a, S: Kernel, L: Kernel>(
         Operation::PointDoubleMixed => {
             each(field, mixed, no_projective, |(p, _)| curve.double(p), projective)
         }
-        Operation::FixedMul => on_scalars!(k, _ => curve.to_affine(&single.generator().mul(k))),
+        Operation::FixedMul => on_scalars!(k, _ => curve.to_affine(&generator.mul(k))),
         Operation::GeneralMul => on_scalars!(k, p => curve.to_affine(&curve.mul(p, k))),
         Operation::FixedMulAffine => on_scalars!(k, p => {
             let mut slot = batch::Slot::new(field, p.clone());
-            single.generator().mul_batch(slice::from_mut(&mut slot), k);
+            generator.mul_batch(slice::from_mut(&mut slot), k);
             slot.point().clone()
         }),
         Operation::GeneralMulAffine => on_scalars!(k, p => {

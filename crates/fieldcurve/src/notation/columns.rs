@@ -1,40 +1,59 @@
 //! Splits a line into its values.
 
-use super::token::is_blank;
+use super::token::{Token, is_blank, operator};
+
+const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 
 /// The values in `line`, where `expected` of them would make a full line.
 ///
-/// Commas, semicolons and tabs always separate. Spaces do too, unless the others already give a
-/// full line, which lets expressions hold spaces. Quotes around a value, brackets around a list
-/// and empty values at the end are dropped, as spreadsheets and other programs add them.
+/// Commas and semicolons separate, and in a line without them, runs of tabs. Unless that gives a
+/// full line, so do the spaces that no operator or quote spans. Quotes around a value, brackets
+/// around a list and empty values at the end are dropped, as other programs add them.
 pub(crate) fn columns(line: &str, expected: usize) -> Vec<&str> {
-    let line = line.trim_matches(is_blank).trim_end_matches(|c| is_separator(c) || is_blank(c));
-    let mut cells: Vec<_> = line.split(is_separator).map(unquoted).collect();
-    while cells.last() == Some(&"") {
+    let mut cells: Vec<_> = if line.contains([',', ';']) {
+        line.split([',', ';']).collect()
+    } else {
+        line.split('\t').filter(|cell| !unquoted(cell).is_empty()).collect()
+    };
+    while cells.last().is_some_and(|cell| unquoted(cell).is_empty()) {
         cells.pop();
     }
     if cells.len() != expected {
-        let words = |cell| words(cell).collect::<Vec<_>>();
         cells = cells.into_iter().flat_map(words).collect();
     }
+    cells.iter_mut().for_each(|cell| *cell = unquoted(cell));
     drop_list_brackets(&mut cells);
     cells
 }
 
-fn is_separator(c: char) -> bool {
-    matches!(c, ',' | ';' | '\t')
-}
-
-fn words(cell: &str) -> impl Iterator<Item = &str> {
-    let words = cell.split(char::is_whitespace).map(unquoted).filter(|word| !word.is_empty());
-    words.chain(cell.is_empty().then_some(""))
+/// At least one word. A sign with a space before it and none after starts a word.
+fn words(cell: &str) -> Vec<&str> {
+    let (mut words, mut start, mut in_quotes) = (Vec::new(), 0, false);
+    let cell = cell.trim_matches(is_blank);
+    let mut previous = ' ';
+    for (offset, c) in cell.char_indices() {
+        in_quotes ^= QUOTES.iter().any(|&(open, close)| c == open || c == close);
+        if c.is_whitespace() && !is_blank(previous) && !in_quotes {
+            let mut following = cell[offset..].trim_start_matches(is_blank).chars();
+            let continues = match following.next().and_then(operator) {
+                Some(Token::Plus | Token::Minus) => following.next().is_none_or(is_blank),
+                next => next.is_some_and(|token| token != Token::Open),
+            };
+            if !continues && operator(previous).is_none_or(|token| token == Token::Close) {
+                words.push(&cell[start..offset]);
+                start = offset;
+            }
+        }
+        previous = c;
+    }
+    words.push(&cell[start..]);
+    words
 }
 
 fn unquoted(cell: &str) -> &str {
     let cell = cell.trim_matches(is_blank);
     let inside = |(open, close)| cell.strip_prefix(open)?.strip_suffix(close);
-    let quotes = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
-    quotes.into_iter().find_map(inside).map_or(cell, |inner| inner.trim_matches(is_blank))
+    QUOTES.into_iter().find_map(inside).map_or(cell, |inner| inner.trim_matches(is_blank))
 }
 
 /// Removes a bracket that one cell leaves open and the last cell closes.

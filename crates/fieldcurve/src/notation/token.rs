@@ -82,7 +82,7 @@ fn superscript(text: &str) -> Option<(BigUint, usize)> {
         .map(|value| (value, raised.len()))
 }
 
-fn operator(c: char) -> Option<Token<'static>> {
+pub(super) fn operator(c: char) -> Option<Token<'static>> {
     Some(match c {
         '+' => Token::Plus,
         '-' | '−' | '–' => Token::Minus,

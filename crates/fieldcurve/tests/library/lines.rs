@@ -38,7 +38,7 @@ fn files_as_people_save_them_read_like_clean_ones() {
     let double = curve().generator().mul_vartime(&2.into());
     let clean = format!("5\n-3 {double}\n4 infinity\n");
     let utf16 = format!("\u{feff}{clean}").encode_utf16().collect::<Vec<_>>();
-    let variants: [Vec<u8>; 11] = [
+    let variants: [Vec<u8>; 15] = [
         clean.trim_end().into(),
         format!("\u{feff}{clean}").into(),
         clean.replace('\n', "\r\n").into(),
@@ -47,6 +47,10 @@ fn files_as_people_save_them_read_like_clean_ones() {
         clean.replace('\n', " # note\n").into(),
         clean.replace(' ', ",").replace("5\n-", "5,,\n-").into(),
         clean.replace(' ', " ; ").into(),
+        clean.replace(' ', ",\t").into(),
+        clean.replace(' ', "\t\t").into(),
+        format!("2^3 - 3\n\"1 -4\" {double}\n2 * (1 + 1), infinity\n").into(),
+        format!("'6 -1'\n1 - 4 {double}\n4 infinity\n").into(),
         clean
             .lines()
             .map(|line| format!("\"{}\"\n", line.replace(' ', "\",\"")))
