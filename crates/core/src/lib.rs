@@ -18,8 +18,8 @@
 //! let (point, _on_curve) = curve.point(field.element(3), field.element(10));
 //!
 //! let product = curve.to_affine(&curve.mul(&point, &[Scalar::from_be_bytes(&[15])]));
-//! assert_eq!(field.residue(product.x(), 0), 1);
-//! assert_eq!(field.residue(product.y(), 0), 16);
+//! assert_eq!(field.residues(product.x(), 0), 1);
+//! assert_eq!(field.residues(product.y(), 0), 16);
 //! # Ok::<(), fieldcurve_core::ParameterError>(())
 //! ```
 
@@ -40,13 +40,24 @@ pub mod arch;
 pub mod curve;
 pub mod field;
 
+mod element;
 mod error;
 mod limb;
 mod mask;
 mod scalar;
 mod unroll;
 
+pub use element::Element;
 pub use error::ParameterError;
 pub use limb::{Limb, NativeLimb};
 pub use mask::{Bit, LaneMask, Mask};
 pub use scalar::Scalar;
+
+/// What the `fieldcurve` crate reaches in for. It may change in any release.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::field::binary::slices as carryless;
+    pub use crate::field::itoh_tsujii::conjugate_product;
+    pub use crate::field::power::sliding_window_vartime;
+    pub use crate::field::word::{ClassicalPrime, WordReduction};
+}

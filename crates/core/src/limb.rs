@@ -6,7 +6,7 @@ use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr};
 use crate::mask::Bit;
 
 /// A word of a multi-word number: `u32` or `u64`.
-pub trait Limb: LimbOps {}
+pub trait Limb: LimbOps + bytemuck::Pod {}
 
 impl Limb for u32 {}
 impl Limb for u64 {}
@@ -53,6 +53,12 @@ pub trait Unsigned:
         if_clear ^ (Self::mask(bit) & (if_set ^ if_clear))
     }
 
+    /// `self + other` modulo `modulus`, for operands below it, even if it fills the word.
+    #[inline(always)]
+    fn add_mod(self, other: Self, modulus: Self) -> Self {
+        self.sub_mod(modulus.sub_borrow(other, false).0, modulus)
+    }
+
     /// `self - other` modulo `modulus`, for a difference in `-modulus..modulus`.
     #[inline(always)]
     fn sub_mod(self, other: Self, modulus: Self) -> Self {
@@ -83,15 +89,17 @@ pub trait LimbOps: Unsigned {
     fn mul_wide(self, other: Self) -> Self::Double {
         Self::join(self, Self::ZERO).mul_low(Self::join(other, Self::ZERO))
     }
+}
 
-    /// The inverse of an odd limb modulo 2^BITS.
-    fn invert_odd(self) -> Self {
-        // An odd x is its own inverse modulo 8, and each Newton step doubles the correct bits.
-        let two = Self::truncate(2);
-        (0..5).fold(self, |inverse, _| {
-            inverse.mul_low(two.sub_borrow(self.mul_low(inverse), false).0)
-        })
+/// The inverse of an odd word modulo 2^64, and so modulo any lower power of 2.
+pub(crate) const fn invert_odd(word: u64) -> u64 {
+    // An odd x is its own inverse modulo 8, and each Newton step doubles the correct bits.
+    let (mut inverse, mut correct_bits) = (word, 3);
+    while correct_bits < 64 {
+        inverse = inverse.wrapping_mul(2_u64.wrapping_sub(word.wrapping_mul(inverse)));
+        correct_bits *= 2;
     }
+    inverse
 }
 
 macro_rules! unsigned {
@@ -162,9 +170,24 @@ unsigned!(u32, u64, u128);
 limb!(u32, u64, i64);
 limb!(u64, u128, i128);
 
+/// Native limbs from words that each hold one, in a constant.
+pub(crate) const fn narrowed<const N: usize>(words: [u64; N]) -> [NativeLimb; N] {
+    let (mut limbs, mut i) = ([0; N], 0);
+    while i < N {
+        limbs[i] = words[i] as _;
+        i += 1;
+    }
+    limbs
+}
+
 /// Reads a big-endian integer of any length into limbs, lowest first, unless it is too large.
 pub(crate) fn from_be_bytes_vartime<L: Limb, const N: usize>(bytes: &[u8]) -> Option<[L; N]> {
     let mut limbs = [L::ZERO; N];
+    read_be_bytes_vartime(bytes, &mut limbs).map(|()| limbs)
+}
+
+/// As [`from_be_bytes_vartime`], into limbs that are zero.
+pub(crate) fn read_be_bytes_vartime<L: Limb>(bytes: &[u8], limbs: &mut [L]) -> Option<()> {
     for (i, chunk) in bytes.rchunks(L::BITS / 8).enumerate() {
         let limb = (chunk.iter()).fold(L::ZERO, |limb, &byte| limb << 8 | L::truncate(byte.into()));
         match limbs.get_mut(i) {
@@ -173,7 +196,7 @@ pub(crate) fn from_be_bytes_vartime<L: Limb, const N: usize>(bytes: &[u8]) -> Op
             None => return None,
         }
     }
-    Some(limbs)
+    Some(())
 }
 
 /// Writes the low `bytes.len()` bytes of an integer, big-endian.

@@ -27,6 +27,9 @@ pub trait Mask:
     /// The mask whose lane `i` is `lane(i)`.
     fn from_fn(lane: impl Fn(usize) -> bool) -> Self;
 
+    /// Lane `i` as bit `i`. The bits above the lanes mean nothing.
+    fn to_bits(self) -> u32;
+
     /// Reveals one lane.
     fn lane_vartime(self, lane: usize) -> bool;
 
@@ -71,6 +74,11 @@ impl Mask for Bit {
         Self::new(lane(0))
     }
 
+    #[inline(always)]
+    fn to_bits(self) -> u32 {
+        self.0 as u32
+    }
+
     #[inline]
     fn lane_vartime(self, _lane: usize) -> bool {
         self.0 != 0
@@ -89,6 +97,11 @@ impl<const L: usize> Mask for LaneMask<L> {
     fn from_fn(lane: impl Fn(usize) -> bool) -> Self {
         const { assert!(L <= MOST_LANES) };
         Self((0..L).fold(0, |bits, i| bits | u32::from(lane(i)) << i))
+    }
+
+    #[inline(always)]
+    fn to_bits(self) -> u32 {
+        self.0
     }
 
     #[inline]

@@ -4,7 +4,8 @@
 /// written out, and those past a constant `count` then fold away.
 ///
 /// The optimiser keeps a loop whose body is long, and then computes at run time the indices that
-/// unrolling would fold away. That doubles the cost of a product in an extension.
+/// unrolling would fold away. That doubles the cost of a product in an extension. A debug build
+/// keeps the loop, and compiles several times faster for it.
 #[inline(always)]
 pub(crate) fn up_to<const MOST: usize>(count: usize, mut body: impl FnMut(usize)) {
     assert!(count <= MOST);
@@ -17,7 +18,7 @@ pub(crate) fn up_to<const MOST: usize>(count: usize, mut body: impl FnMut(usize)
             }
         )*};
     }
-    if const { MOST <= 16 } {
+    if const { MOST <= 16 && !cfg!(debug_assertions) } {
         write_out!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
     } else {
         for index in 0..count {

@@ -94,11 +94,11 @@ mod primitives {
     /// A vector is read as lanes of 32 bits, or as half as many pairs of 64 bits, in each of
     /// which the even lane is the low half. Arithmetic wraps.
     pub trait SimdOps: CpuOps {
-        type Vector: Copy + Send + Sync;
+        type Vector: bytemuck::Pod + Send + Sync;
         type Mask: Mask;
 
         /// The vector of the first lanes.
-        fn load(self, lanes: &[u32; MOST_LANES]) -> Self::Vector;
+        fn load(self, lanes: &[u32]) -> Self::Vector;
         fn splat(self, value: u32) -> Self::Vector;
         fn lane(self, a: Self::Vector, lane: usize) -> u32;
         fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -130,6 +130,14 @@ mod primitives {
         /// The pairs that are the full products of the even lanes.
         fn mul_even(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
         fn add_pairs(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+        fn sub_pairs(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+        /// Each pair shifted down by 32 bits.
+        fn high_halves(self, a: Self::Vector) -> Self::Vector;
+        /// Each pair shifted up by 32 bits.
+        fn raise(self, a: Self::Vector) -> Self::Vector;
+        /// `value` in the lanes where `a < b`, and 0 in the others.
+        fn where_below(self, a: Self::Vector, b: Self::Vector, value: Self::Vector)
+        -> Self::Vector;
         /// The high halves of `even` in the even lanes, and those of `odd` in the odd lanes.
         fn interleave_high(self, even: Self::Vector, odd: Self::Vector) -> Self::Vector;
 
@@ -146,7 +154,8 @@ mod primitives {
 
         #[inline]
         fn vector(self, lane: impl Fn(usize) -> u32) -> Self::Vector {
-            self.load(&core::array::from_fn(|i| if i < Self::Mask::LANES { lane(i) } else { 0 }))
+            let lane = |i| if i < Self::Mask::LANES { lane(i) } else { 0 };
+            self.load(&core::array::from_fn::<_, MOST_LANES, _>(lane))
         }
     }
 }

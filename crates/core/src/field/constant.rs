@@ -8,6 +8,7 @@ use crate::mask::Mask;
 pub(crate) enum Constant<E> {
     Zero,
     One,
+    MinusOne,
     Two,
     Other(E),
 }
@@ -19,6 +20,8 @@ impl<E: Clone> Constant<E> {
             Self::Zero
         } else if is(field.one()) {
             Self::One
+        } else if is(field.neg(&field.one())) {
+            Self::MinusOne
         } else if is(field.double(&field.one())) {
             Self::Two
         } else {
@@ -31,6 +34,7 @@ impl<E: Clone> Constant<E> {
         match self {
             Self::Zero => field.zero(),
             Self::One => a.clone(),
+            Self::MinusOne => field.neg(a),
             Self::Two => field.double(a),
             Self::Other(value) => field.mul(a, value),
         }

@@ -18,17 +18,21 @@ pub struct Counts {
     pub inversions: u64,
     /// Results that were reduced: one for each product, squaring or whole sum of products.
     pub reductions: u64,
+    /// Frobenius maps, of any power. Only a run-time field has them.
+    pub frobenius_maps: u64,
+    /// Reads from tables of logarithms and antilogarithms. Only a run-time field has them.
+    pub lookups: u64,
 }
 
 /// Wraps a field and counts the operations done through it. Comparisons and selections are free.
 ///
 /// ```
 /// use core::cell::Cell;
-/// use fieldcurve_core::field::{Counting, Extension, Field, WordPrime};
+/// use fieldcurve_core::field::{Counting, Extension, Field, WordField, WordPrime};
 ///
 /// let counts = Cell::default();
 /// let base = Counting::new(WordPrime::<u32>::new((1 << 31) - 19)?, &counts);
-/// let field = Extension::<_, 6>::new(base, 2)?;
+/// let field = Extension::new(base, [2, 0, 0, 0, 0, 0].map(|w| base.element(w)));
 ///
 /// counts.take();
 /// field.mul(&field.one(), &field.one());
@@ -142,15 +146,17 @@ impl<F: Encoding> Encoding for Counting<'_, F> {
 }
 
 impl<F: WordField> WordField for Counting<'_, F> {
+    type Residues = F::Residues;
+
     fn characteristic(&self) -> u64 {
         self.field.characteristic()
     }
 
-    fn element(&self, residue: u64) -> F::Element {
-        self.field.element(residue)
+    fn element(&self, residues: F::Residues) -> F::Element {
+        self.field.element(residues)
     }
 
-    fn residue(&self, a: &F::Element, lane: usize) -> u64 {
-        self.field.residue(a, lane)
+    fn residues(&self, a: &F::Element, lane: usize) -> F::Residues {
+        self.field.residues(a, lane)
     }
 }

@@ -3,35 +3,23 @@
 //! With phi(x) = x^q, let B be the product of the other conjugates phi(x) ... phi^(n-1)(x). The
 //! norm x*B lies in GF(q), so 1/x = B / (x*B) takes an inversion in the subfield only.
 
-use super::Field;
-
-/// An extension GF(q^n), as the inversion needs it.
-pub(super) trait Conjugates: Field {
-    /// n, at least 2.
-    fn degree(&self) -> usize;
-
-    /// `a^(q^power)`, for `0 < power < n`.
-    fn frobenius(&self, a: &Self::Element, power: usize) -> Self::Element;
-
-    /// `others / (a * others)`, given that the product lies in GF(q); 0 if it is 0.
-    fn divide_by_norm(&self, a: &Self::Element, others: &Self::Element) -> Self::Element;
-}
-
-/// `1 / a`, or 0 where `a` is 0.
+/// The product of `count` conjugates, `first` and its images under phi, for `count >= 1`.
 ///
-/// B_k = phi(a) ... phi^k(a) obeys B_(j+k) = B_j * phi^j(B_k), so B_(n-1) follows the binary
-/// digits of n - 1: floor(log2(n-1)) + popcount(n-1) - 1 products.
-pub(super) fn invert<F: Conjugates>(field: &F, a: &F::Element) -> F::Element {
-    let count = field.degree() - 1;
-    enter!(field, {
-        let mut others = field.frobenius(a, 1);
-        for digit in (0..count.ilog2()).rev() {
-            let so_far = count >> (digit + 1);
-            others = field.mul(&others, &field.frobenius(&others, so_far));
-            if count >> digit & 1 != 0 {
-                others = field.frobenius(&field.mul(&others, a), 1);
-            }
+/// Such products obey B_(j+k) = B_j * phi^j(B_k). Doubling gives those of 2^i conjugates, and the
+/// binary digits of `count` join them: floor(log2(count)) + popcount(count) - 1 calls of `mul`, and
+/// as many of `frobenius`, each with a power of 2. With addition for `mul` this is a trace.
+pub fn conjugate_product<T>(
+    first: T,
+    count: usize,
+    mul: &impl Fn(&T, &T) -> T,
+    frobenius: &impl Fn(&T, usize) -> T,
+) -> T {
+    fn from_digit<T>(run: T, length: usize, count: usize, join: &impl Fn(&T, usize, &T) -> T) -> T {
+        if count < 2 * length {
+            return run;
         }
-        field.divide_by_norm(a, &others)
-    })
+        let higher = from_digit(join(&run, length, &run), 2 * length, count, join);
+        if count & length != 0 { join(&run, length, &higher) } else { higher }
+    }
+    from_digit(first, 1, count, &|run, length, rest| mul(run, &frobenius(rest, length)))
 }

@@ -4,27 +4,34 @@
 //! | --- | --- | --- |
 //! | GF(p), p of several words | [`PrimeField`] | |
 //! | GF(p), p of one word | [`WordPrime`] | [`LanePrime`] |
-//! | GF(p)\[z\]/(z^n - w) | [`Extension`] of `WordPrime`; [`PackedExtension`] | [`Extension`] of `LanePrime` |
+//! | an extension of one of those, or a tower | [`Extension`] of `WordPrime`; [`PackedExtension`] | [`Extension`] of `LanePrime` |
 //! | GF(2^m) | [`BinaryField`] | |
+//! | a quadratic step over any field | [`Quadratic`] | [`Quadratic`] |
 //!
 //! A constructor checks that its parameters fit the kernel. That p is prime and that a modulus
 //! is irreducible is for the caller to know: otherwise inverses are wrong.
 
-mod binary;
+pub(crate) mod binary;
 mod constant;
 mod counting;
 mod extension;
+mod forward;
 mod fraction;
-mod itoh_tsujii;
-mod power;
+pub(crate) mod itoh_tsujii;
+pub(crate) mod power;
 mod prime;
-mod word;
+mod quadratic;
+pub(crate) mod word;
 
 pub use binary::BinaryField;
 pub use counting::{Counting, Counts};
 pub use extension::{Extension, PackedExtension};
 pub use power::pow_vartime;
-pub use prime::{Montgomery, P192, P224, P256, P384, PrimeField, Reduction, Solinas, SolinasPrime};
+pub use prime::{
+    Montgomery, P192, P224, P256, P384, PrimeField, PseudoMersenne, Reduction, Solinas,
+    SolinasPrime,
+};
+pub use quadratic::Quadratic;
 pub use word::{LanePrime, WordField, WordPrime};
 
 pub(crate) use constant::Constant;
@@ -128,6 +135,13 @@ pub trait Field: Clone {
             sum = if i == 0 { product } else { self.add(&sum, &product) };
         }
         sum
+    }
+
+    /// `a * (t + k)` for k = 0, 1 or 2, if this is a [`Quadratic`] step with the variable t.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn times_generator_plus(&self, _a: &Self::Element, _k: u8) -> Option<Self::Element> {
+        None
     }
 }
 

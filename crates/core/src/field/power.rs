@@ -3,28 +3,38 @@
 use super::Field;
 use crate::limb::{self, Limb};
 
-/// The longest run of exponent bits that one product takes in.
-const WINDOW: usize = 4;
-
 /// `base` to the power of `exponent`, whose limbs come lowest first. 0^0 is 1.
 ///
-/// Sliding windows. The time depends on the exponent, and not on the base.
+/// Sliding windows of 4 bits. The time depends on the exponent, and not on the base.
 pub fn pow_vartime<F: Field, L: Limb>(field: &F, base: &F::Element, exponent: &[L]) -> F::Element {
-    enter!(field, {
-        let square = field.square(base);
-        let mut odd_powers: [_; 1 << (WINDOW - 1)] = core::array::from_fn(|_| base.clone());
-        for i in 1..odd_powers.len() {
-            odd_powers[i] = field.mul(&odd_powers[i - 1], &square);
-        }
+    let mut odd_powers: [_; 8] = core::array::repeat(base.clone());
+    sliding_window_vartime(field, &mut odd_powers, exponent)
+}
 
-        let mut unread = limb::bit_length_vartime(exponent);
-        if unread == 0 {
-            return field.one();
+/// A power by windows of w bits, given 2^(w-1) places for odd powers, with the base in the first.
+/// One place makes this square-and-multiply.
+#[inline]
+pub fn sliding_window_vartime<F: Field, L: Limb>(
+    field: &F,
+    odd_powers: &mut [F::Element],
+    exponent: &[L],
+) -> F::Element {
+    let width = odd_powers.len().ilog2() as usize + 1;
+    let mut unread = limb::bit_length_vartime(exponent);
+    if unread == 0 {
+        return field.one();
+    }
+    enter!(field, {
+        if width > 1 {
+            let square = field.square(&odd_powers[0]);
+            for i in 1..odd_powers.len() {
+                odd_powers[i] = field.mul(&odd_powers[i - 1], &square);
+            }
         }
-        let mut power = odd_powers[take_window(exponent, &mut unread) / 2].clone();
+        let mut power = odd_powers[take_window(exponent, width, &mut unread) / 2].clone();
         while unread > 0 {
             let before = unread;
-            let window = take_window(exponent, &mut unread);
+            let window = take_window(exponent, width, &mut unread);
             for _ in unread..before {
                 power = field.square(&power);
             }
@@ -39,13 +49,13 @@ pub fn pow_vartime<F: Field, L: Limb>(field: &F, base: &F::Element, exponent: &[
 /// Takes the top of the `unread` low bits: one clear bit, or a window that starts and ends with a
 /// set bit.
 #[inline]
-fn take_window<L: Limb>(exponent: &[L], unread: &mut usize) -> usize {
+fn take_window<L: Limb>(exponent: &[L], width: usize, unread: &mut usize) -> usize {
     let top = *unread - 1;
     *unread = top;
     if !limb::bit(exponent, top) {
         return 0;
     }
-    let lowest = top.saturating_sub(WINDOW - 1);
+    let lowest = top.saturating_sub(width - 1);
     let bits = (lowest..=top).rev().map(|i| limb::bit(exponent, i));
     let window = bits.fold(0, |window, bit| window << 1 | usize::from(bit));
     *unread = lowest + window.trailing_zeros() as usize;

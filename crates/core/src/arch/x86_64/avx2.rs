@@ -2,10 +2,10 @@
 
 use core::arch::asm;
 use core::arch::x86_64::*;
-use core::mem::{MaybeUninit, transmute};
+use core::mem::MaybeUninit;
 
 use crate::arch::SimdOps;
-use crate::mask::{Bit, LaneMask, MOST_LANES};
+use crate::mask::{Bit, LaneMask};
 
 instruction_set!(
     /// AVX2: Intel since Haswell, AMD since Excavator.
@@ -34,6 +34,7 @@ impl SimdOps for Avx2 {
         or => _mm256_or_si256,
         permute => _mm256_permutevar8x32_epi32,
         add_pairs => _mm256_add_epi64,
+        sub_pairs => _mm256_sub_epi64,
     }
 
     /// In assembly, because the intrinsic is a masked 64-bit product to the optimiser. Where it
@@ -82,9 +83,8 @@ impl SimdOps for Avx2 {
     }
 
     #[inline(always)]
-    fn load(self, lanes: &[u32; MOST_LANES]) -> __m256i {
-        // SAFETY: the array is longer than a vector, and any bytes are valid for one.
-        unsafe { lanes.as_ptr().cast::<__m256i>().read_unaligned() }
+    fn load(self, lanes: &[u32]) -> __m256i {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&lanes[..8]))
     }
 
     #[inline(always)]
@@ -95,8 +95,7 @@ impl SimdOps for Avx2 {
 
     #[inline(always)]
     fn lane(self, a: __m256i, lane: usize) -> u32 {
-        // SAFETY: both types are 32 bytes, and any bytes are valid for either.
-        unsafe { transmute::<__m256i, [u32; 8]>(a)[lane] }
+        bytemuck::cast::<_, [u32; 8]>(a)[lane]
     }
 
     #[inline(always)]
@@ -140,6 +139,24 @@ impl SimdOps for Avx2 {
     fn odd_lanes(self, a: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_castps_si256(_mm256_movehdup_ps(_mm256_castsi256_ps(a))) }
+    }
+
+    #[inline(always)]
+    fn high_halves(self, a: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_srli_epi64::<32>(a) }
+    }
+
+    #[inline(always)]
+    fn raise(self, a: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_slli_epi64::<32>(a) }
+    }
+
+    #[inline(always)]
+    fn where_below(self, a: __m256i, b: __m256i, value: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_andnot_si256(_mm256_cmpeq_epi32(self.min(a, b), b), value) }
     }
 
     #[inline(always)]

@@ -1,57 +1,83 @@
-//! The Frobenius map modulo a binomial, where it permutes the coefficients and scales them.
+//! The Frobenius map of an extension over its base field GF(q): phi(x) = x^q.
 
-use crate::field::{WordField, pow_vartime};
+use super::{Extension, Tail};
+use crate::field::{Field, WordField};
+use crate::mask::Mask;
 
-/// Coefficient k of phi^e(a) is `factors[k] * a[sources[k]]`, for one power e.
 #[derive(Clone)]
-pub(super) struct FrobeniusMap<E, const N: usize> {
-    pub(super) sources: [usize; N],
-    pub(super) factors: [E; N],
+pub(super) enum FrobeniusMap<E, const N: usize> {
+    /// Modulo a binomial, coefficient k of phi(a) is `factors[k] * a[sources[k]]`.
+    Monomial { sources: [usize; N], factors: [E; N] },
+    /// The images of the powers of z.
+    Dense([[E; N]; N]),
 }
 
 impl<E: Clone, const N: usize> FrobeniusMap<E, N> {
-    /// The maps for e = 0 to N - 1, modulo z^N - w.
-    pub(super) fn powers<B: WordField<Element = E>>(base: &B, w: &E) -> [Self; N] {
-        let identity = Self {
-            sources: core::array::from_fn(|k| k),
-            factors: core::array::from_fn(|_| base.one()),
+    pub(super) fn new<B: WordField<Element = E>>(field: &Extension<B, N>) -> Self {
+        let base = &field.base;
+        let mut z = field.zero();
+        z[1] = base.one();
+        let image = if N == 2 {
+            // The two roots add up to the z coefficient of z^2.
+            let mut trace = field.zero();
+            trace[0] = field.mul_apart(&z, &z)[1].clone();
+            field.sub(&trace, &z)
+        } else {
+            let base_degree = size_of::<B::Residues>() / size_of::<u64>();
+            (0..base_degree).fold(z, |x, _| power_of_characteristic(field, &x))
         };
-
-        // phi(z^j) = z^(j*p) = w^floor(j*p/N) * z^(j*p mod N)
-        let p = base.characteristic();
-        let (quotient, remainder) = (p / N as u64, (p % N as u64) as usize);
-        let step = pow_vartime(base, w, &[quotient]);
-        let mut phi = identity.clone();
-        let (mut degree, mut factor) = (0, base.one());
+        let mut images = core::array::repeat(field.one());
         for j in 1..N {
-            (degree, factor) = (degree + remainder, base.mul(&factor, &step));
-            if degree >= N {
-                (degree, factor) = (degree - N, base.mul(&factor, w));
-            }
-            (phi.sources[degree], phi.factors[degree]) = (j, factor.clone());
+            images[j] = field.mul_apart(&images[j - 1], &image);
         }
 
-        let mut power = identity;
-        core::array::from_fn(|_| {
-            let next = phi.after(base, &power);
-            core::mem::replace(&mut power, next)
+        if !matches!(field.tail, Tail::Binomial(_)) {
+            return Self::Dense(images);
+        }
+        let source = |k: usize| (0..N).find(|&j| !base.is_zero(&images[j][k]).all_vartime());
+        let sources = core::array::from_fn(|k| source(k).unwrap_or(k));
+        Self::Monomial { sources, factors: core::array::from_fn(|k| images[sources[k]][k].clone()) }
+    }
+
+    /// phi^power(a). Cost for each power: N - 1 products if monomial, else N(N-1).
+    pub(super) fn apply<B: WordField<Element = E>>(
+        &self,
+        base: &B,
+        a: &[E; N],
+        power: usize,
+    ) -> [E; N] {
+        enter!(base, {
+            let mut image = a.clone();
+            for _ in 0..power {
+                let a = image.clone();
+                match self {
+                    Self::Monomial { sources, factors } => {
+                        for k in 1..N {
+                            image[k] = base.mul(&factors[k], &a[sources[k]]);
+                        }
+                    }
+                    Self::Dense(images) => {
+                        for (k, coefficient) in image.iter_mut().enumerate() {
+                            *coefficient = base
+                                .sum_of_products::<N>(N - 1, |j| (&a[j + 1], &images[j + 1][k]));
+                        }
+                        image[0] = base.add(&image[0], &a[0]);
+                    }
+                }
+            }
+            image
         })
     }
+}
 
-    fn after<B: WordField<Element = E>>(&self, base: &B, first: &Self) -> Self {
-        Self {
-            sources: self.sources.map(|source| first.sources[source]),
-            factors: self.apply(base, &first.factors),
-        }
-    }
-
-    /// Cost: N - 1 products, as the constant coefficient stays.
-    #[inline(always)]
-    pub(super) fn apply<B: WordField<Element = E>>(&self, base: &B, a: &[E; N]) -> [E; N] {
-        let mut image = a.clone();
-        for k in 1..N {
-            image[k] = base.mul(&self.factors[k], &a[self.sources[k]]);
-        }
-        image
-    }
+/// Square and multiply, which unlike `pow_vartime` inlines no product into set-up code.
+fn power_of_characteristic<B: WordField, const N: usize>(
+    field: &Extension<B, N>,
+    x: &[B::Element; N],
+) -> [B::Element; N] {
+    let p = field.characteristic();
+    (0..p.ilog2()).rev().fold(x.clone(), |power, bit| {
+        let square = field.mul_apart(&power, &power);
+        if p >> bit & 1 != 0 { field.mul_apart(&square, x) } else { square }
+    })
 }

@@ -1,8 +1,216 @@
-//! GF(p)\[z\]/(z^n - w) for a word-sized p: the optimal extension fields.
+//! An extension of small degree over a word-sized prime, as an array of coefficients.
 
-mod coefficients;
 mod frobenius;
 mod packed;
+mod product;
 
-pub use coefficients::Extension;
 pub use packed::PackedExtension;
+
+use self::frobenius::FrobeniusMap;
+use super::itoh_tsujii::conjugate_product;
+use super::word::encoding_by_digits;
+use super::{Constant, Encoding, Field, WordField};
+use crate::mask::Mask;
+use crate::unroll;
+
+/// B\[z\]/(f) for a modulus of degree `N`, at least 2, with the lanes of its base field `B`.
+///
+/// An element is its `N` coefficients, lowest degree first. Each coefficient of a product is one
+/// sum of products in the base field, and so is reduced once. The base may be an extension too.
+#[derive(Clone)]
+pub struct Extension<B: WordField, const N: usize> {
+    base: B,
+    tail: Tail<B::Element, N>,
+    frobenius: Option<FrobeniusMap<B::Element, N>>,
+}
+
+/// What z^N equals.
+#[derive(Clone)]
+enum Tail<E, const N: usize> {
+    /// w.
+    Binomial(Constant<E>),
+    /// u*z^degree + w.
+    Trinomial {
+        u: E,
+        degree: usize,
+        w: E,
+    },
+    Dense([E; N]),
+}
+
+/// `$a` with coefficient `$k` replaced by `$value`, from degree `$first` up.
+macro_rules! coefficients {
+    ($a:expr, $k:ident in $first:expr => $value:expr) => {
+        Self::replace_from(
+            $a,
+            $first,
+            #[inline(always)]
+            |$k| $value,
+        )
+    };
+}
+
+use coefficients;
+
+impl<B: WordField, const N: usize> Extension<B, N> {
+    /// The field in which z^N is the polynomial `tail`, lowest degree first. The modulus must be
+    /// irreducible.
+    pub fn new(base: B, tail: [B::Element; N]) -> Self {
+        let mut terms = (1..N).filter(|&degree| !base.is_zero(&tail[degree]).all_vartime());
+        let w = tail[0].clone();
+        let tail = match (terms.next(), terms.next()) {
+            (None, _) => Tail::Binomial(Constant::new(&base, w)),
+            (Some(degree), None) => Tail::Trinomial { u: tail[degree].clone(), degree, w },
+            _ => Tail::Dense(tail),
+        };
+        Self::with_tail(base, tail).prepared()
+    }
+
+    /// The field in which z^N = `w`, in a constant. Above degree 2, each inversion then works out
+    /// the Frobenius map anew, for about a power's time.
+    pub const fn fixed_binomial(base: B, w: B::Element) -> Self {
+        Self::with_tail(base, Tail::Binomial(Constant::Other(w)))
+    }
+
+    /// As [`new`](Self::new), in a constant, and with the inversions of
+    /// [`fixed_binomial`](Self::fixed_binomial).
+    pub const fn fixed(base: B, tail: [B::Element; N]) -> Self {
+        Self::with_tail(base, Tail::Dense(tail))
+    }
+
+    const fn with_tail(base: B, tail: Tail<B::Element, N>) -> Self {
+        const { assert!(N >= 2) };
+        Self { base, tail, frobenius: None }
+    }
+
+    fn prepared(self) -> Self {
+        Self { frobenius: Some(FrobeniusMap::new(&self)), ..self }
+    }
+
+    /// `a` with each coefficient from degree `first` up replaced by `coefficient(degree)`.
+    #[inline(always)]
+    fn replace_from(
+        a: &[B::Element; N],
+        first: usize,
+        coefficient: impl Fn(usize) -> B::Element,
+    ) -> [B::Element; N] {
+        let mut result = a.clone();
+        unroll::up_to::<N>(
+            N,
+            #[inline(always)]
+            |degree| {
+                if degree >= first {
+                    result[degree] = coefficient(degree);
+                }
+            },
+        );
+        result
+    }
+}
+
+impl<B: WordField, const N: usize> Field for Extension<B, N> {
+    type Element = [B::Element; N];
+    type Mask = B::Mask;
+
+    #[inline(always)]
+    fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
+        self.base.enter(body)
+    }
+
+    #[inline(always)]
+    fn zero(&self) -> Self::Element {
+        core::array::repeat(self.base.zero())
+    }
+
+    #[inline(always)]
+    fn one(&self) -> Self::Element {
+        let mut one = self.zero();
+        one[0] = self.base.one();
+        one
+    }
+
+    #[inline(always)]
+    fn add(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        enter!(self, coefficients!(a, k in 0 => self.base.add(&a[k], &b[k])))
+    }
+
+    #[inline(always)]
+    fn sub(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        enter!(self, coefficients!(a, k in 0 => self.base.sub(&a[k], &b[k])))
+    }
+
+    #[inline(always)]
+    fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        match &self.tail {
+            Tail::Binomial(w) => enter!(self, self.mul_binomial(w, a, b)),
+            Tail::Trinomial { u, degree, w } => self.mul_trinomial((u, *degree, w), a, b),
+            Tail::Dense(tail) => self.mul_dense(tail, a, b),
+        }
+    }
+
+    #[inline(always)]
+    fn square(&self, a: &Self::Element) -> Self::Element {
+        match &self.tail {
+            Tail::Binomial(w) => enter!(self, self.square_binomial(w, a)),
+            Tail::Trinomial { u, degree, w } => self.mul_trinomial((u, *degree, w), a, a),
+            Tail::Dense(tail) => self.mul_dense(tail, a, a),
+        }
+    }
+
+    /// Itoh-Tsujii.
+    fn invert(&self, a: &Self::Element) -> Self::Element {
+        let Some(map) = &self.frobenius else {
+            return self.clone().prepared().invert(a);
+        };
+        let base = &self.base;
+        let frobenius = |a: &_, power| map.apply(base, a, power);
+        let others =
+            conjugate_product(frobenius(a, 1), N - 1, &|a, b| self.mul_apart(a, b), &frobenius);
+        let inverse_norm = base.invert(&self.constant_coefficient(a, &others));
+        enter!(self, coefficients!(&others, k in 0 => base.mul(&others[k], &inverse_norm)))
+    }
+
+    #[inline(always)]
+    fn is_zero(&self, a: &Self::Element) -> B::Mask {
+        enter!(self, {
+            let mut zero = !B::Mask::NONE;
+            for coefficient in a {
+                zero = zero & self.base.is_zero(coefficient);
+            }
+            zero
+        })
+    }
+
+    #[inline(always)]
+    fn select(
+        &self,
+        mask: B::Mask,
+        if_set: &Self::Element,
+        if_clear: &Self::Element,
+    ) -> Self::Element {
+        enter!(
+            self,
+            coefficients!(if_set, k in 0 => self.base.select(mask, &if_set[k], &if_clear[k]))
+        )
+    }
+}
+
+impl<B: WordField, const N: usize> WordField for Extension<B, N> {
+    type Residues = [B::Residues; N];
+
+    fn characteristic(&self) -> u64 {
+        self.base.characteristic()
+    }
+
+    fn element(&self, residues: Self::Residues) -> Self::Element {
+        residues.map(|residues| self.base.element(residues))
+    }
+
+    fn residues(&self, a: &Self::Element, lane: usize) -> Self::Residues {
+        a.each_ref().map(|coefficient| self.base.residues(coefficient, lane))
+    }
+}
+
+impl<B: WordField, const N: usize> Encoding for Extension<B, N> {
+    encoding_by_digits!();
+}

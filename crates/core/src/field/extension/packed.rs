@@ -1,17 +1,17 @@
 //! An extension with a whole element in one vector register.
 
-use super::frobenius::FrobeniusMap;
+use super::{Extension, FrobeniusMap};
 use crate::arch::Simd;
-use crate::error::ParameterError;
-use crate::field::itoh_tsujii::{self, Conjugates};
-use crate::field::{Encoding, Field, LanePrime, WordField, word};
+use crate::field::itoh_tsujii::conjugate_product;
+use crate::field::word::encoding_by_digits;
+use crate::field::{Encoding, Field, LanePrime, WordField};
 use crate::mask::{Bit, MOST_LANES, Mask};
 use crate::unroll;
 
 /// GF(p)\[z\]/(z^N - w) for p below 2^31, vectorised within one product.
 ///
 /// Lane k holds the coefficient of z^k, and the lanes from `N` up hold zero. The portable twin is
-/// [`Extension`](super::Extension) over [`WordPrime<u32>`](crate::field::WordPrime).
+/// [`Extension`] over [`WordPrime<u32>`](crate::field::WordPrime).
 #[derive(Clone)]
 pub struct PackedExtension<S: Simd, const N: usize> {
     lanes: LanePrime<S>,
@@ -53,28 +53,31 @@ impl Shuffle {
 impl<S: Simd, const N: usize> PackedExtension<S, N> {
     /// The field in which z^N = `w`, for an irreducible z^N - w. The degree is at least 2, and at
     /// most the number of lanes.
-    ///
-    /// # Errors
-    ///
-    /// If `w` is 0 modulo p.
-    pub fn new(lanes: LanePrime<S>, w: u64) -> Result<Self, ParameterError> {
-        const { assert!(2 <= N && N <= S::Mask::LANES) };
-        let w = lanes.element(w % lanes.characteristic());
-        if lanes.is_zero(&w).any_vartime() {
-            return Err(ParameterError::Reducible);
-        }
-        let frobenius = FrobeniusMap::<_, N>::powers(&lanes, &w).map(|map| {
-            let source = |k| map.sources.get(k).map_or(k, |&source| source) as u32;
-            let factor = |k| map.factors.get(k).map_or(0, |factor| lanes.residue(factor, 0));
-            (lanes.simd.vector(source), lanes.elements(factor))
+    pub fn new(lanes: LanePrime<S>, w: u64) -> Self {
+        const { assert!(N <= S::Mask::LANES) };
+        let (single, simd) = (lanes.single, lanes.simd);
+        let w = w % single.characteristic();
+        let map = FrobeniusMap::<_, N>::new(&Extension::fixed_binomial(single, single.element(w)));
+
+        // phi^e moves z^j to z^(j*p^e), and its factors are the image of all ones.
+        let remainder = (single.characteristic() % N as u64) as usize;
+        let frobenius = core::array::from_fn(|power| {
+            let moved = |j: usize| (0..power).fold(j, |degree, _| degree * remainder % N);
+            let sources = simd.vector(|k| (0..N).find(|&j| moved(j) == k).unwrap_or(k) as u32);
+            (sources, Self::pack(simd, map.apply(&single, &[single.one(); N], power)))
         });
-        Ok(Self {
-            w,
-            w_is_two: lanes.residue(&w, 0) == 2,
-            one: lanes.elements(|k| u64::from(k == 0)),
-            frobenius,
-            lanes,
-        })
+        let one = simd.vector(|k| if k == 0 { single.one() } else { 0 });
+        Self { w: lanes.element(w), w_is_two: w == 2, one, frobenius, lanes }
+    }
+
+    fn pack(simd: S, coefficients: [u32; N]) -> S::Vector {
+        simd.vector(|k| coefficients.get(k).copied().unwrap_or(0))
+    }
+
+    /// The product as a call, for code that is not worth another copy of it.
+    #[inline(always)]
+    fn mul_apart(&self, a: &S::Vector, b: &S::Vector) -> S::Vector {
+        enter!(self, self.mul(a, b))
     }
 }
 
@@ -152,8 +155,17 @@ impl<S: Simd, const N: usize> Field for PackedExtension<S, N> {
         )
     }
 
+    /// Itoh-Tsujii.
     fn invert(&self, a: &S::Vector) -> S::Vector {
-        itoh_tsujii::invert(self, a)
+        let (lanes, simd) = (&self.lanes, self.lanes.simd);
+        let frobenius = |a: &_, power: usize| {
+            let (sources, factors) = &self.frobenius[power];
+            enter!(self, lanes.mul(&simd.permute(*a, *sources), factors))
+        };
+        let others =
+            conjugate_product(frobenius(a, 1), N - 1, &|a, b| self.mul_apart(a, b), &frobenius);
+        let norm = simd.lane(self.mul_apart(a, &others), 0);
+        enter!(self, lanes.mul(&others, &simd.splat(lanes.single.invert(&norm))))
     }
 
     #[inline(always)]
@@ -167,36 +179,22 @@ impl<S: Simd, const N: usize> Field for PackedExtension<S, N> {
     }
 }
 
-impl<S: Simd, const N: usize> Conjugates for PackedExtension<S, N> {
-    fn degree(&self) -> usize {
-        N
+impl<S: Simd, const N: usize> WordField for PackedExtension<S, N> {
+    type Residues = [u64; N];
+
+    fn characteristic(&self) -> u64 {
+        self.lanes.characteristic()
     }
 
-    #[inline(always)]
-    fn frobenius(&self, a: &S::Vector, power: usize) -> S::Vector {
-        let (sources, factors) = &self.frobenius[power];
-        self.lanes.mul(&self.lanes.simd.permute(*a, *sources), factors)
+    fn element(&self, residues: [u64; N]) -> S::Vector {
+        Self::pack(self.lanes.simd, residues.map(|residue| self.lanes.single.element(residue)))
     }
 
-    #[inline(always)]
-    fn divide_by_norm(&self, a: &S::Vector, others: &S::Vector) -> S::Vector {
-        let norm = self.lanes.simd.permute(self.mul(a, others), self.lanes.simd.splat(0));
-        self.lanes.mul(others, &self.lanes.invert(&norm))
+    fn residues(&self, a: &S::Vector, _lane: usize) -> [u64; N] {
+        core::array::from_fn(|k| self.lanes.residues(a, k))
     }
 }
 
 impl<S: Simd, const N: usize> Encoding for PackedExtension<S, N> {
-    fn byte_length(&self) -> usize {
-        word::byte_length::<N>(self.lanes.characteristic())
-    }
-
-    fn decode_vartime(&self, bytes: &[u8]) -> Option<S::Vector> {
-        let digits: [u64; N] = word::decode_vartime(self.lanes.characteristic(), bytes)?;
-        Some(self.lanes.elements(|k| digits.get(k).copied().unwrap_or(0)))
-    }
-
-    fn encode(&self, a: &S::Vector, _lane: usize, bytes: &mut [u8]) {
-        let digits: [u64; N] = core::array::from_fn(|k| self.lanes.residue(a, k));
-        word::encode(self.lanes.characteristic(), &digits, bytes);
-    }
+    encoding_by_digits!();
 }

@@ -1,10 +1,13 @@
 //! GF(p) for a prime of several words.
 
+mod fixed;
 mod integer;
 mod montgomery;
+mod pseudo_mersenne;
 mod solinas;
 
 pub use montgomery::Montgomery;
+pub use pseudo_mersenne::PseudoMersenne;
 pub use solinas::{P192, P224, P256, P384, Solinas, SolinasPrime};
 
 use self::integer::Wide;
@@ -13,7 +16,8 @@ use crate::arch::Multiplier;
 use crate::limb::{self, Limb, Unsigned};
 use crate::mask::Bit;
 
-/// A way to reduce products modulo a prime of `N` limbs: [`Montgomery`] or [`Solinas`].
+/// A way to reduce products modulo a prime of `N` limbs: [`Montgomery`], [`PseudoMersenne`] or
+/// [`Solinas`].
 pub trait Reduction<L: Limb, const N: usize>: sealed::Reduce<L, N> {}
 
 mod sealed {

@@ -9,9 +9,9 @@ use crate::limb::{self, Limb};
 /// Reduction modulo any odd prime of at most `N` limbs, in N^2 + N limb products.
 #[derive(Clone, Copy, Debug)]
 pub struct Montgomery<L, const N: usize> {
-    modulus: [L; N],
+    pub(super) modulus: [L; N],
     /// -1/p modulo one limb.
-    negated_inverse: L,
+    pub(super) negated_inverse: L,
 }
 
 impl<L: Limb, const N: usize> Montgomery<L, N> {
@@ -25,7 +25,8 @@ impl<L: Limb, const N: usize> Montgomery<L, N> {
         if !limb::bit(&modulus, 0) || limb::bit_length_vartime(&modulus) == 1 {
             return Err(ParameterError::EvenPrime);
         }
-        Ok(Self { modulus, negated_inverse: L::ZERO.sub_borrow(modulus[0].invert_odd(), false).0 })
+        let negated_inverse = L::truncate(limb::invert_odd(modulus[0].to_u64()).wrapping_neg());
+        Ok(Self { modulus, negated_inverse })
     }
 }
 

@@ -1,38 +1,60 @@
-//! Conversion between an element's integer and its `N` digits in base p.
+//! Conversion between an element's integer and its digits in base p.
+//!
+//! The integer has no more limbs than digits, so one type holds either.
 
+use core::slice;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::WordField;
 use crate::limb;
 
-/// The length in bytes of p^N - 1.
-pub(in crate::field) fn byte_length<const N: usize>(p: u64) -> usize {
-    limb::bit_length_vartime(&evaluate(p, &[p - 1; N])).div_ceil(8)
+fn words<R: Pod>(residues: &mut R) -> &mut [u64] {
+    bytemuck::cast_slice_mut(slice::from_mut(residues))
 }
 
-/// The digits of a big-endian integer, lowest first, if it is below p^N.
-pub(in crate::field) fn decode_vartime<const N: usize>(p: u64, bytes: &[u8]) -> Option<[u64; N]> {
-    let mut integer: [u64; N] = limb::from_be_bytes_vartime(bytes)?;
-    let mut digits = [0; N];
-    for digit in &mut digits {
+/// The length in bytes of the field's largest integer.
+pub(in crate::field) fn byte_length<F: WordField>(field: &F) -> usize {
+    let mut largest = F::Residues::zeroed();
+    words(&mut largest).fill(field.characteristic() - 1);
+    limb::bit_length_vartime(words(&mut evaluate(field.characteristic(), largest))).div_ceil(8)
+}
+
+pub(in crate::field) fn decode_vartime<F: WordField>(
+    field: &F,
+    bytes: &[u8],
+) -> Option<F::Element> {
+    let p = field.characteristic();
+    let (mut limbs, mut residues) = (F::Residues::zeroed(), F::Residues::zeroed());
+    let integer = words(&mut limbs);
+    limb::read_be_bytes_vartime(bytes, integer)?;
+    for digit in words(&mut residues) {
         for limb in integer.iter_mut().rev().skip_while(|limb| **limb == 0) {
             let dividend = u128::from(*digit) << 64 | u128::from(*limb);
             *limb = (dividend / u128::from(p)) as u64;
             *digit = (dividend as u64).wrapping_sub(limb.wrapping_mul(p));
         }
     }
-    (integer == [0; N]).then_some(digits)
+    integer.iter().all(|&limb| limb == 0).then(|| field.element(residues))
 }
 
-/// Writes the integer with these digits, big-endian.
-pub(in crate::field) fn encode<const N: usize>(p: u64, digits: &[u64; N], bytes: &mut [u8]) {
-    assert!(bytes.len() >= byte_length::<N>(p), "the buffer is too short");
-    limb::to_be_bytes(&evaluate(p, digits), bytes);
+pub(in crate::field) fn encode<F: WordField>(
+    field: &F,
+    a: &F::Element,
+    lane: usize,
+    bytes: &mut [u8],
+) {
+    assert!(bytes.len() >= byte_length(field), "the buffer is too short");
+    let mut integer = evaluate(field.characteristic(), field.residues(a, lane));
+    limb::to_be_bytes(words(&mut integer), bytes);
 }
 
 /// Horner's rule. After k digits the value is below p^k, so it has at most k limbs.
-fn evaluate<const N: usize>(p: u64, digits: &[u64; N]) -> [u64; N] {
-    let mut integer = [0_u64; N];
-    for (taken, &digit) in digits.iter().rev().enumerate() {
+fn evaluate<R: Pod>(p: u64, mut digits: R) -> R {
+    let mut integer = R::zeroed();
+    for (taken, &digit) in words(&mut digits).iter().rev().enumerate() {
         let mut carry = digit;
-        for limb in &mut integer[..=taken] {
+        for limb in &mut words(&mut integer)[..=taken] {
             (*limb, carry) = limb.carrying_mul(p, carry);
         }
     }

@@ -1,20 +1,20 @@
-//! A vector of elements of a 31-bit prime field.
+//! A vector of elements of a prime field of up to 32 bits.
 
-use super::{WordField, WordPrime, single_digit_encoding};
+use super::{WordField, WordPrime, encoding_by_digits};
 use crate::arch::Simd;
 use crate::error::ParameterError;
-use crate::field::{Field, pow_vartime};
+use crate::field::{Encoding, Field, pow_vartime};
 use crate::mask::Mask;
 use crate::unroll;
 
-/// GF(p) for any odd prime below 2^31, one element in each lane of a vector.
+/// GF(p) for any odd prime below 2^31, or if `FULL` below 2^32, one element in each lane.
 ///
-/// Each lane is in the form of [`WordPrime<u32>`], this kernel's portable twin. The spare bit
-/// lets a value below 2p be reduced by one subtraction and one minimum.
+/// Each lane is in the form of [`WordPrime<u32>`], this kernel's portable twin. A spare bit lets a
+/// value below 2p be reduced by one subtraction and one minimum; without it, sums cost half more.
 #[derive(Clone, Copy)]
-pub struct LanePrime<S: Simd> {
+pub struct LanePrime<S: Simd, const FULL: bool = false> {
     pub(in crate::field) simd: S,
-    single: WordPrime<u32>,
+    pub(in crate::field) single: WordPrime<u32>,
     p: S::Vector,
     /// 1/p mod 2^32.
     p_inverse: S::Vector,
@@ -29,10 +29,24 @@ impl<S: Simd> LanePrime<S> {
     ///
     /// If `p` is even, 1, or has 32 bits.
     pub fn new(simd: S, p: u32) -> Result<Self, ParameterError> {
+        if p >> 31 != 0 { Err(ParameterError::Size) } else { Self::of(simd, p) }
+    }
+}
+
+impl<S: Simd> LanePrime<S, true> {
+    /// The field with `p` elements, which may have 32 bits.
+    ///
+    /// # Errors
+    ///
+    /// If `p` is even or 1.
+    pub fn full(simd: S, p: u32) -> Result<Self, ParameterError> {
+        Self::of(simd, p)
+    }
+}
+
+impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
+    fn of(simd: S, p: u32) -> Result<Self, ParameterError> {
         let single = WordPrime::new(p)?;
-        if p >> 31 != 0 {
-            return Err(ParameterError::Size);
-        }
         Ok(Self {
             simd,
             single,
@@ -48,6 +62,17 @@ impl<S: Simd> LanePrime<S> {
         self.simd.min(a, self.simd.sub(a, bound))
     }
 
+    /// `a - b` modulo p, for a difference in `-p..p`.
+    #[inline(always)]
+    fn wrapping_sub(&self, a: S::Vector, b: S::Vector) -> S::Vector {
+        let (simd, difference) = (self.simd, self.simd.sub(a, b));
+        if FULL {
+            simd.add(difference, simd.where_below(a, b, self.p))
+        } else {
+            simd.min(difference, simd.add(difference, self.p))
+        }
+    }
+
     /// Adds term number `index` to a sum of pairs that is kept modulo p*2^32, below 2p*2^32.
     ///
     /// A product is below p^2 < p*2^31. So four fit that bound, and two more fit after each
@@ -60,19 +85,43 @@ impl<S: Simd> LanePrime<S> {
         *sum = self.simd.add_pairs(*sum, product);
     }
 
+    /// Pairs below 2p*2^32 that are congruent to the sum of the products.
     #[inline(always)]
     fn sum<const MOST: usize>(
         &self,
         terms: usize,
         product: impl Fn(usize) -> S::Vector,
     ) -> S::Vector {
-        let mut sum = self.simd.splat(0);
+        let simd = self.simd;
+        let (mut sum, mut highs) = (simd.splat(0), simd.splat(0));
         unroll::up_to::<MOST>(
             terms,
             #[inline(always)]
-            |i| self.accumulate(&mut sum, i, product(i)),
+            |i| {
+                let product = product(i);
+                if FULL {
+                    sum = simd.add_pairs(sum, product);
+                    highs = simd.add_pairs(highs, simd.high_halves(product));
+                } else {
+                    self.accumulate(&mut sum, i, product);
+                }
+            },
         );
-        self.simd.opaque(sum)
+        simd.opaque(if FULL && terms > 1 { self.unwrap_sum(sum, highs) } else { sum })
+    }
+
+    /// Shortens a sum of under 2^30 products, given it modulo 2^64 and the sum of their high halves.
+    ///
+    /// The sum is h1*2^64 + h0*2^32 + l. Each power of 2 is replaced by its residue, and as that
+    /// of 2^32 is below 2^31 and below p, the result is below 2^64 and below 2p*2^32.
+    #[inline(always)]
+    fn unwrap_sum(&self, wrapped: S::Vector, highs: S::Vector) -> S::Vector {
+        let simd = self.simd;
+        let lows = simd.sub_pairs(wrapped, simd.raise(highs));
+        let h = simd.add_pairs(highs, simd.high_halves(lows));
+        let middle = simd.mul_even(h, simd.splat(self.single.one()));
+        let top = simd.mul_even(simd.high_halves(h), simd.splat(self.single.r_squared));
+        simd.add_pairs(simd.add_pairs(middle, top), simd.high_halves(simd.raise(lows)))
     }
 
     /// The reduced sums of `terms` products, given as pairs for the even and for the odd lanes.
@@ -93,23 +142,48 @@ impl<S: Simd> LanePrime<S> {
         let odd_multiple = simd.mul_even(simd.mul_even(odd, self.p_inverse), self.p);
 
         let mut high = simd.interleave_high(even, odd);
-        if terms > 2 {
+        if terms > if FULL { 1 } else { 2 } {
             high = self.subtract_once(high, self.p);
         }
-        self.sub(&high, &simd.interleave_high(even_multiple, odd_multiple))
+        self.wrapping_sub(high, simd.interleave_high(even_multiple, odd_multiple))
+    }
+
+    /// Coefficients `first` and up of the product of two polynomials in the form of
+    /// [`WordPrime<u32>`], a vector of them at a time. `padded` is the second polynomial, with as
+    /// many zeros as there are lanes on each side. The first has fewer than 2^30 coefficients.
+    #[doc(hidden)]
+    pub fn product_part(&self, a: &[u32], padded: &[u32], first: usize, part: &mut [u32]) {
+        let (simd, lanes) = (self.simd, S::Mask::LANES);
+        let length = padded.len() - 2 * lanes;
+        enter!(self, {
+            for (degree, part) in (first..).step_by(lanes).zip(part.chunks_mut(lanes)) {
+                let end = a.len().min(degree + part.len());
+                let a = &a[(degree + 1).saturating_sub(length).min(end)..end];
+                // The window of the last coefficient of `a` comes first.
+                let windows = &padded[(lanes + degree + 1 - end).min(padded.len())..];
+                let factor = |i: usize| a[a.len() - 1 - i];
+                let sums = self.reduce_sums::<{ usize::MAX }>(
+                    a.len(),
+                    #[inline(always)]
+                    |i| simd.mul_even(simd.splat(factor(i)), simd.load(&windows[i..])),
+                    #[inline(always)]
+                    |i| simd.mul_even(simd.splat(factor(i)), simd.load(&windows[i + 1..])),
+                );
+                let sums: &[u32] = bytemuck::cast_slice(core::slice::from_ref(&sums));
+                match part.len() {
+                    full if full == lanes => part.copy_from_slice(sums),
+                    short => part.copy_from_slice(&sums[..short]),
+                }
+            }
+        });
     }
 
     fn is_reduced(&self, a: S::Vector) -> bool {
         (0..S::Mask::LANES).all(|lane| self.simd.lane(a, lane) < self.single.p)
     }
-
-    /// The vector with these residues.
-    pub(in crate::field) fn elements(&self, residue: impl Fn(usize) -> u64) -> S::Vector {
-        self.simd.vector(|lane| self.single.element(residue(lane)))
-    }
 }
 
-impl<S: Simd> Field for LanePrime<S> {
+impl<S: Simd, const FULL: bool> Field for LanePrime<S, FULL> {
     type Element = S::Vector;
     type Mask = S::Mask;
 
@@ -131,16 +205,19 @@ impl<S: Simd> Field for LanePrime<S> {
     #[inline(always)]
     fn add(&self, a: &S::Vector, b: &S::Vector) -> S::Vector {
         debug_assert!(self.is_reduced(*a) && self.is_reduced(*b));
-        enter!(self, self.subtract_once(self.simd.add(*a, *b), self.p))
+        enter!(self, {
+            if FULL {
+                self.wrapping_sub(*a, self.simd.sub(self.p, *b))
+            } else {
+                self.subtract_once(self.simd.add(*a, *b), self.p)
+            }
+        })
     }
 
     #[inline(always)]
     fn sub(&self, a: &S::Vector, b: &S::Vector) -> S::Vector {
         debug_assert!(self.is_reduced(*a) && self.is_reduced(*b));
-        enter!(self, {
-            let difference = self.simd.sub(*a, *b);
-            self.simd.min(difference, self.simd.add(difference, self.p))
-        })
+        enter!(self, self.wrapping_sub(*a, *b))
     }
 
     #[inline(always)]
@@ -189,7 +266,9 @@ impl<S: Simd> Field for LanePrime<S> {
     }
 }
 
-impl<S: Simd> WordField for LanePrime<S> {
+impl<S: Simd, const FULL: bool> WordField for LanePrime<S, FULL> {
+    type Residues = u64;
+
     #[inline]
     fn characteristic(&self) -> u64 {
         self.single.characteristic()
@@ -201,9 +280,11 @@ impl<S: Simd> WordField for LanePrime<S> {
     }
 
     #[inline]
-    fn residue(&self, a: &S::Vector, lane: usize) -> u64 {
-        self.single.residue(&self.simd.lane(*a, lane), 0)
+    fn residues(&self, a: &S::Vector, lane: usize) -> u64 {
+        self.single.residues(&self.simd.lane(*a, lane), 0)
     }
 }
 
-single_digit_encoding!(LanePrime<S: Simd>);
+impl<S: Simd, const FULL: bool> Encoding for LanePrime<S, FULL> {
+    encoding_by_digits!();
+}

@@ -1,46 +1,47 @@
 //! GF(p) for a prime of one machine word: the coefficients of an extension.
 
-mod digits;
+mod classical;
+pub(super) mod digits;
 mod lanes;
 mod single;
 
+pub use classical::{ClassicalPrime, WordReduction};
 pub use lanes::LanePrime;
 pub use single::WordPrime;
 
-pub(super) use digits::{byte_length, decode_vartime, encode};
-
 use super::Field;
 
-/// GF(p) for p below 2^64.
+/// GF(p) for p below 2^64, or an extension or a tower over it.
 pub trait WordField: Field {
+    /// An element's coefficients over GF(p): a `u64` for GF(p) itself, and for an extension an
+    /// array of its base field's residues, lowest degree first.
+    type Residues: bytemuck::Pod;
+
     /// p.
     fn characteristic(&self) -> u64;
 
-    /// The element with this residue, which must be below p, in every lane.
-    fn element(&self, residue: u64) -> Self::Element;
+    /// The element with these residues, each of which must be below p, in every lane.
+    fn element(&self, residues: Self::Residues) -> Self::Element;
 
-    /// The residue of one lane of `a`, below p.
-    fn residue(&self, a: &Self::Element, lane: usize) -> u64;
+    /// The residues of one lane of `a`, each below p.
+    fn residues(&self, a: &Self::Element, lane: usize) -> Self::Residues;
 }
 
-/// Implements [`Encoding`](super::Encoding) for a [`WordField`], whose integers have one digit.
-macro_rules! single_digit_encoding {
-    ($field:ident<$parameter:ident: $bound:ident>) => {
-        impl<$parameter: $bound> crate::field::Encoding for $field<$parameter> {
-            fn byte_length(&self) -> usize {
-                super::byte_length::<1>(self.characteristic())
-            }
+/// The methods of [`Encoding`](super::Encoding), for a [`WordField`].
+macro_rules! encoding_by_digits {
+    () => {
+        fn byte_length(&self) -> usize {
+            crate::field::word::digits::byte_length(self)
+        }
 
-            fn decode_vartime(&self, bytes: &[u8]) -> Option<Self::Element> {
-                let [residue] = super::decode_vartime(self.characteristic(), bytes)?;
-                Some(self.element(residue))
-            }
+        fn decode_vartime(&self, bytes: &[u8]) -> Option<Self::Element> {
+            crate::field::word::digits::decode_vartime(self, bytes)
+        }
 
-            fn encode(&self, a: &Self::Element, lane: usize, bytes: &mut [u8]) {
-                super::encode(self.characteristic(), &[self.residue(a, lane)], bytes);
-            }
+        fn encode(&self, a: &Self::Element, lane: usize, bytes: &mut [u8]) {
+            crate::field::word::digits::encode(self, a, lane, bytes);
         }
     };
 }
 
-use single_digit_encoding;
+pub(super) use encoding_by_digits;

@@ -1,9 +1,9 @@
 //! One element of a word-sized prime field, in portable code.
 
-use super::{WordField, single_digit_encoding};
+use super::{WordField, encoding_by_digits};
 use crate::error::ParameterError;
-use crate::field::{Field, pow_vartime};
-use crate::limb::{Limb, Unsigned};
+use crate::field::{Encoding, Field, pow_vartime};
+use crate::limb::{self, Limb, Unsigned};
 use crate::mask::Bit;
 
 /// GF(p) for any odd prime that fits the limb `L`.
@@ -17,8 +17,38 @@ pub struct WordPrime<L> {
     /// R mod p.
     one: L,
     /// R^2 mod p.
-    r_squared: L,
+    pub(super) r_squared: L,
 }
+
+/// 1/p mod R, R mod p and R^2 mod p, for R = 2^`bits`.
+const fn constants(p: u64, bits: usize) -> [u64; 3] {
+    let one = (1 << bits) % p as u128;
+    [limb::invert_odd(p), one as u64, (one * one % p as u128) as u64]
+}
+
+macro_rules! at_compile_time {
+    ($($limb:ty),*) => {$(
+        impl WordPrime<$limb> {
+            /// As [`new`](Self::new), in a constant.
+            ///
+            /// # Panics
+            ///
+            /// If `p` is even or 1.
+            pub const fn fixed(p: $limb) -> Self {
+                assert!(p % 2 == 1 && p != 1, "the kernel needs an odd prime");
+                let [p_inverse, one, r_squared] = constants(p as u64, <$limb>::BITS as usize);
+                Self { p, p_inverse: p_inverse as _, one: one as _, r_squared: r_squared as _ }
+            }
+
+            /// The element `integer` modulo p, for a public constant.
+            pub const fn constant(&self, integer: i64) -> $limb {
+                (integer as i128 * self.one as i128).rem_euclid(self.p as i128) as _
+            }
+        }
+    )*};
+}
+
+at_compile_time!(u32, u64);
 
 impl<L: Limb> WordPrime<L> {
     /// The field with `p` elements.
@@ -30,14 +60,8 @@ impl<L: Limb> WordPrime<L> {
         if p & L::ONE == L::ZERO || p == L::ONE {
             return Err(ParameterError::EvenPrime);
         }
-        let times_r = |mut x: L| {
-            for _ in 0..L::BITS {
-                x = x.sub_mod(p.sub_borrow(x, false).0, p);
-            }
-            x
-        };
-        let one = times_r(L::ONE);
-        Ok(Self { p, p_inverse: p.invert_odd(), one, r_squared: times_r(one) })
+        let [p_inverse, one, r_squared] = constants(p.to_u64(), L::BITS).map(L::truncate);
+        Ok(Self { p, p_inverse, one, r_squared })
     }
 
     /// Montgomery's reduction: `(high*R + low) / R mod p`, for `high < p`.
@@ -66,10 +90,9 @@ impl<L: Limb> Field for WordPrime<L> {
         self.one
     }
 
-    /// As a - (p - b), which cannot overflow even when p fills the limb.
     #[inline(always)]
     fn add(&self, a: &L, b: &L) -> L {
-        a.sub_mod(self.p.sub_borrow(*b, false).0, self.p)
+        a.add_mod(*b, self.p)
     }
 
     #[inline(always)]
@@ -126,6 +149,8 @@ impl<L: Limb> Field for WordPrime<L> {
 }
 
 impl<L: Limb> WordField for WordPrime<L> {
+    type Residues = u64;
+
     #[inline]
     fn characteristic(&self) -> u64 {
         self.p.to_u64()
@@ -138,9 +163,11 @@ impl<L: Limb> WordField for WordPrime<L> {
     }
 
     #[inline]
-    fn residue(&self, a: &L, _lane: usize) -> u64 {
+    fn residues(&self, a: &L, _lane: usize) -> u64 {
         self.reduce(*a, L::ZERO).to_u64()
     }
 }
 
-single_digit_encoding!(WordPrime<L: Limb>);
+impl<L: Limb> Encoding for WordPrime<L> {
+    encoding_by_digits!();
+}

@@ -1,10 +1,14 @@
 //! GF(2^m) in a polynomial basis.
 
-use super::itoh_tsujii::{self, Conjugates};
+mod modulus;
+pub mod slices;
+
+use self::modulus::Modulus;
+use super::itoh_tsujii::conjugate_product;
 use super::{Encoding, Field};
-use crate::arch::Carryless;
+use crate::arch::{Carryless, Portable};
 use crate::error::ParameterError;
-use crate::limb::{self, Unsigned};
+use crate::limb::{self, NativeLimb, Unsigned};
 use crate::mask::Bit;
 
 /// GF(2)\[z\]/(f) for a modulus of degree m, in the `N` limbs that hold m bits.
@@ -15,11 +19,13 @@ use crate::mask::Bit;
 ///
 /// Write F = z^W + tail. The tail must fit `T` limbs: 64 bits serve the standard trinomials and
 /// pentanomials of degree 163, 191, 283 and 571, 128 those of degree 233 and 409, and `N` limbs any
-/// modulus. A product takes N(N+1)/2 carry-less products, a square N, and the reduction (N+1)*T.
+/// modulus. A product takes N(N+1)/2 carry-less products, a square N, and the reduction N + 1
+/// for each limb that the tail really has.
 #[derive(Clone, Copy)]
 pub struct BinaryField<C: Carryless, const N: usize, const T: usize> {
     cpu: C,
     degree: usize,
+    tail_limbs: usize,
     tail: [C::Word; T],
     /// floor(z^2W / F) - z^W, which has the degree of the tail.
     reciprocal: [C::Word; T],
@@ -27,6 +33,22 @@ pub struct BinaryField<C: Carryless, const N: usize, const T: usize> {
 
 /// An unreduced product. Entry k, of two limbs, starts at limb k, so neighbours overlap.
 type Columns<C, const N: usize> = [[<C as crate::arch::CarrylessOps>::Product; N]; 2];
+
+impl<const N: usize, const T: usize> BinaryField<Portable, N, T> {
+    /// As [`new`](Self::new), in a constant.
+    ///
+    /// # Panics
+    ///
+    /// Where `new` gives an error.
+    pub const fn fixed(exponents: &[usize]) -> Self {
+        let Ok(modulus) = Modulus::<N, T>::new(exponents, NativeLimb::BITS as usize) else {
+            panic!("the modulus lacks a constant term, or does not fit N and T")
+        };
+        let Modulus { degree, tail_limbs, tail, reciprocal } = modulus;
+        let (tail, reciprocal) = (limb::narrowed(tail), limb::narrowed(reciprocal));
+        Self { cpu: Portable::new(), degree, tail_limbs, tail, reciprocal }
+    }
+}
 
 impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
     const WIDTH: usize = N * C::Limb::BITS;
@@ -38,45 +60,47 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
     /// If the modulus has no constant term, or its degree is below 2 or does not take exactly `N`
     /// limbs, or its tail does not fit `T` limbs.
     pub fn new(cpu: C, exponents: &[usize]) -> Result<Self, ParameterError> {
-        const { assert!(1 <= T && T <= N) };
-        let bits = C::Limb::BITS;
-        let degree = exponents.iter().copied().max().unwrap_or(0);
-        if degree < 2 || degree.div_ceil(bits) != N {
-            return Err(ParameterError::Size);
-        }
-        if !exponents.contains(&0) {
-            return Err(ParameterError::Reducible);
-        }
-        let padded = (exponents.iter().filter(|&&exponent| exponent < degree))
-            .map(|exponent| exponent + Self::WIDTH - degree);
-        let flip = |limbs: &mut [C::Limb; T], i: usize| {
-            limbs[i / bits] = limbs[i / bits] ^ C::Limb::ONE << (i % bits);
-        };
-        let mut tail = [C::Limb::ZERO; T];
-        for exponent in padded {
-            if exponent >= T * bits {
-                return Err(ParameterError::Size);
-            }
-            if !limb::bit(&tail, exponent) {
-                flip(&mut tail, exponent);
-            }
-        }
+        let modulus = Modulus::<N, T>::new(exponents, C::Limb::BITS)?;
+        let words = |limbs: [u64; T]| limbs.map(|limb| cpu.word(C::Limb::truncate(limb)));
+        let Modulus { degree, tail_limbs, tail, reciprocal } = modulus;
+        Ok(Self { cpu, degree, tail_limbs, tail: words(tail), reciprocal: words(reciprocal) })
+    }
 
-        // Long division of tail*z^W by F, from the top: each quotient bit adds the tail below it.
-        let mut reciprocal = tail;
-        for i in (0..T * bits).rev() {
-            if limb::bit(&reciprocal, i) {
-                for j in (Self::WIDTH - i..T * bits).filter(|&j| limb::bit(&tail, j)) {
-                    flip(&mut reciprocal, i + j - Self::WIDTH);
-                }
+    /// `a^(2^power)`.
+    pub fn frobenius(&self, a: &[C::Word; N], power: usize) -> [C::Word; N] {
+        enter!(self, {
+            let mut image = *a;
+            for _ in 0..power {
+                image = self.square(&image);
             }
-        }
-        Ok(Self {
-            cpu,
-            degree,
-            tail: tail.map(|limb| cpu.word(limb)),
-            reciprocal: reciprocal.map(|limb| cpu.word(limb)),
+            image
         })
+    }
+
+    /// The element whose polynomial, of any degree, has these limbs.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn load(&self, limbs: &[C::Limb; N]) -> [C::Word; N] {
+        let mut words = self.zero();
+        for (word, &limb) in words.iter_mut().zip(limbs) {
+            *word = self.cpu.word(limb);
+        }
+        words
+    }
+
+    /// The limbs of a polynomial that stands for `a`. It need not be the least one.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn store(&self, a: &[C::Word; N], limbs: &mut [C::Limb; N]) {
+        for (limb, &word) in limbs.iter_mut().zip(a) {
+            *limb = self.cpu.limb(word);
+        }
+    }
+
+    /// Whether limb `j` of the tail may have terms.
+    #[inline(always)]
+    fn has_tail_limb(&self, j: usize) -> bool {
+        j == 0 || j < self.tail_limbs
     }
 
     #[inline(always)]
@@ -132,7 +156,7 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
             *word = self.limb_of(&columns, N + i);
         }
         let mut estimate = self.no_columns();
-        for j in 0..T {
+        for j in (0..T).filter(|&j| self.has_tail_limb(j)) {
             for (i, &word) in quotient.iter().enumerate().skip(N - 1 - j) {
                 let product = cpu.mul_by_public(word, self.reciprocal[j]);
                 self.add_to_column(&mut estimate, i + j, product);
@@ -142,7 +166,7 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
             *word = cpu.xor(*word, self.limb_of(&estimate, N + i));
         }
 
-        for j in 0..T {
+        for j in (0..T).filter(|&j| self.has_tail_limb(j)) {
             for (i, &word) in quotient[..N - j].iter().enumerate() {
                 let product = cpu.mul_by_public(word, self.tail[j]);
                 self.add_to_column(&mut columns, i + j, product);
@@ -235,8 +259,10 @@ impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T
         })
     }
 
+    /// Itoh-Tsujii, in which the norm is 1.
     fn invert(&self, a: &Self::Element) -> Self::Element {
-        itoh_tsujii::invert(self, a)
+        let frobenius = |a: &_, power| self.frobenius(a, power);
+        conjugate_product(frobenius(a, 1), self.degree - 1, &|a, b| self.mul(a, b), &frobenius)
     }
 
     #[inline(always)]
@@ -259,27 +285,6 @@ impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T
     }
 }
 
-impl<C: Carryless, const N: usize, const T: usize> Conjugates for BinaryField<C, N, T> {
-    fn degree(&self) -> usize {
-        self.degree
-    }
-
-    #[inline(always)]
-    fn frobenius(&self, a: &Self::Element, power: usize) -> Self::Element {
-        let mut image = *a;
-        for _ in 0..power {
-            image = self.square(&image);
-        }
-        image
-    }
-
-    /// The norm is 1, unless `others` is 0 already.
-    #[inline(always)]
-    fn divide_by_norm(&self, _a: &Self::Element, others: &Self::Element) -> Self::Element {
-        *others
-    }
-}
-
 impl<C: Carryless, const N: usize, const T: usize> Encoding for BinaryField<C, N, T> {
     fn byte_length(&self) -> usize {
         self.degree.div_ceil(8)
@@ -287,8 +292,7 @@ impl<C: Carryless, const N: usize, const T: usize> Encoding for BinaryField<C, N
 
     fn decode_vartime(&self, bytes: &[u8]) -> Option<Self::Element> {
         let limbs: [C::Limb; N] = limb::from_be_bytes_vartime(bytes)?;
-        (limb::bit_length_vartime(&limbs) <= self.degree)
-            .then(|| limbs.map(|limb| self.cpu.word(limb)))
+        (limb::bit_length_vartime(&limbs) <= self.degree).then(|| self.load(&limbs))
     }
 
     fn encode(&self, a: &Self::Element, _lane: usize, bytes: &mut [u8]) {

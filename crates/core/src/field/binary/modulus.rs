@@ -1,0 +1,57 @@
+//! The constants of a binary field, in code that also runs at compile time.
+
+use crate::error::ParameterError;
+
+/// The padded modulus F = z^W + tail of `N` limbs. Each `u64` holds one limb, of any width.
+pub(super) struct Modulus<const N: usize, const T: usize> {
+    pub(super) degree: usize,
+    pub(super) tail_limbs: usize,
+    pub(super) tail: [u64; T],
+    pub(super) reciprocal: [u64; T],
+}
+
+impl<const N: usize, const T: usize> Modulus<N, T> {
+    pub(super) const fn new(exponents: &[usize], bits: usize) -> Result<Self, ParameterError> {
+        const { assert!(1 <= T && T <= N) };
+        let (mut degree, mut lowest, mut term) = (0, usize::MAX, 0);
+        while term < exponents.len() {
+            degree = if exponents[term] > degree { exponents[term] } else { degree };
+            lowest = if exponents[term] < lowest { exponents[term] } else { lowest };
+            term += 1;
+        }
+        if degree < 2 || degree.div_ceil(bits) != N {
+            return Err(ParameterError::Size);
+        }
+        if lowest != 0 {
+            return Err(ParameterError::Reducible);
+        }
+
+        let width = N * bits;
+        let (mut tail, mut tail_limbs) = ([0; T], 0);
+        while term > 0 {
+            term -= 1;
+            let padded = exponents[term] + width - degree;
+            if padded < T * bits {
+                tail[padded / bits] |= 1 << (padded % bits);
+                tail_limbs =
+                    if padded / bits < tail_limbs { tail_limbs } else { padded / bits + 1 };
+            } else if padded < width {
+                return Err(ParameterError::Size);
+            }
+        }
+
+        // Long division of tail*z^W by F, from the top: each quotient bit adds the tail below it.
+        let mut reciprocal = tail;
+        let mut i = T * bits;
+        while i > 0 {
+            i -= 1;
+            let mut j = width - i;
+            while j < T * bits && reciprocal[i / bits] >> (i % bits) & 1 != 0 {
+                let k = i + j - width;
+                reciprocal[k / bits] ^= (tail[j / bits] >> (j % bits) & 1) << (k % bits);
+                j += 1;
+            }
+        }
+        Ok(Self { degree, tail_limbs, tail, reciprocal })
+    }
+}
