@@ -1,9 +1,12 @@
 //! The `fieldcurve` command: arguments and printing, and nothing else.
 
+mod calc;
 mod compare;
 mod failure;
+mod list;
 mod mul;
 mod output;
+mod show;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -16,6 +19,9 @@ use clap::Parser;
 enum Command {
     Compare(compare::Arguments),
     Mul(mul::Arguments),
+    Calc(calc::Arguments),
+    List(list::Arguments),
+    Show(show::Arguments),
 }
 
 const ENVIRONMENT: &str = "\
@@ -26,10 +32,18 @@ Environment:
 /// The exit status for bad input or any other refusal, as clap has it for bad arguments.
 const REFUSED: u8 = 2;
 
+/// A value may start with a minus sign, so clap hands over a misspelt option as one.
+fn signed_value(text: &str) -> Result<String, &'static str> {
+    if text.starts_with("--") { Err("there is no such option") } else { Ok(text.to_owned()) }
+}
+
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Compare(arguments) => arguments.run(),
         Command::Mul(arguments) => arguments.run(),
+        Command::Calc(arguments) => arguments.run(),
+        Command::List(arguments) => arguments.run(),
+        Command::Show(arguments) => arguments.run(),
     };
     match outcome {
         Err(failure) if !failure.is_closed_pipe() => {

@@ -18,7 +18,7 @@ pub struct Arguments {
     curve: String,
 
     /// The scalar: decimal, hex after 0x, or an expression such as 2^100-1
-    #[arg(required_unless_present = "batch", allow_hyphen_values = true, value_parser = scalar)]
+    #[arg(required_unless_present = "batch", allow_hyphen_values = true, value_parser = crate::signed_value)]
     k: Option<String>,
 
     /// Multiply this point instead of the generator
@@ -28,11 +28,6 @@ pub struct Arguments {
     /// Multiply for each line "K" or "K X Y" of FILE; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["k", "point"])]
     batch: Option<PathBuf>,
-}
-
-/// A scalar may start with a minus sign, so clap hands over a misspelt option as one.
-fn scalar(text: &str) -> Result<String, &'static str> {
-    if text.starts_with("--") { Err("there is no such option") } else { Ok(text.to_owned()) }
 }
 
 impl Arguments {

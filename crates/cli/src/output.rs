@@ -16,6 +16,11 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// A large integer, as JSON has it.
+pub fn hex(integer: &fieldcurve::BigUint) -> String {
+    format!("{integer:#x}")
+}
+
 pub fn print(text: impl Display) -> Result<(), Failure> {
     let mut output = io::stdout().lock();
     let written = write!(output, "{text}").and_then(|()| output.flush());

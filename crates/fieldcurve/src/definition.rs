@@ -1,120 +1,103 @@
-//! What a field and a curve are, apart from how to compute in them.
+//! What a field is, apart from how to compute in it.
 
-use std::fmt::Write;
-
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_integer::Integer;
-use num_traits::Zero;
 
-use crate::error::{Error, shortened};
-use crate::notation::parse_integer;
-
-/// The variable of every modulus.
+/// The variable of a default modulus.
 pub(crate) const VARIABLE: &str = "z";
 
-/// The integers of a point's x and y.
-pub(crate) type Coordinates = (BigUint, BigUint);
-
-/// GF(p), or GF(p)\[z\] modulo a monic irreducible polynomial.
+/// GF(p), and the steps of a tower over it.
 #[derive(Clone, Debug)]
 pub struct FieldDefinition {
-    /// The field in the notation that users read.
-    pub notation: String,
     /// p.
     pub characteristic: BigUint,
+    /// Lowest first.
+    pub steps: Vec<StepDefinition>,
     /// The degree over GF(p).
     pub degree: usize,
-    /// The coefficients and exponents of what z^degree equals. Empty for GF(p).
-    pub tail: Vec<(BigUint, usize)>,
     /// p^degree.
     pub order: BigUint,
 }
 
+/// One step of a tower.
+#[derive(Clone, Debug)]
+pub struct StepDefinition {
+    /// The name of the modulus's root.
+    pub variable: String,
+    /// An irreducible polynomial over the steps below.
+    pub modulus: Modulus,
+    /// The order of the field below.
+    pub base_order: BigUint,
+}
+
+/// The monic polynomial z^degree - tail.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Modulus {
+    /// At least 1.
+    pub degree: usize,
+    /// The exponents, lowest first, and the integers of the coefficients that are not zero.
+    pub tail: Vec<(usize, BigUint)>,
+}
+
+impl Modulus {
+    /// The exponents of its terms, lowest first.
+    pub fn exponents(&self) -> Vec<usize> {
+        self.tail.iter().map(|&(exponent, _)| exponent).chain([self.degree]).collect()
+    }
+}
+
 impl FieldDefinition {
-    /// The field whose prime is the expression `characteristic`, and whose modulus has these
-    /// coefficients and exponents, highest first. A prime field has no terms.
-    pub fn new(characteristic: &str, modulus: &[(i64, usize)]) -> Result<Self, Error> {
-        let p = parse_integer(characteristic)?;
-        let degree = modulus.first().map_or(1, |&(_, exponent)| exponent);
-        let tail = (modulus.iter().skip(1))
-            .map(|&(coefficient, exponent)| {
-                (BigInt::from(-coefficient).mod_floor(&p).into_parts().1, exponent)
-            })
-            .collect();
-        let mut notation = format!("GF({characteristic})");
-        if !modulus.is_empty() {
-            let _ = write!(notation, "[{VARIABLE}]/({})", polynomial_text(modulus));
-        }
-        let characteristic = p.into_parts().1;
-        let order = characteristic.pow(degree as u32);
-        Ok(Self { notation, characteristic, degree, tail, order })
+    pub(crate) fn prime(p: BigUint) -> Self {
+        Self { characteristic: p.clone(), steps: Vec::new(), degree: 1, order: p }
+    }
+
+    pub(crate) fn extended(&self, variable: &str, modulus: Modulus) -> Self {
+        let mut field = self.clone();
+        field.degree *= modulus.degree;
+        field.order = self.order.pow(modulus.degree as u32);
+        let base_order = self.order.clone();
+        field.steps.push(StepDefinition { variable: variable.to_owned(), modulus, base_order });
+        field
     }
 
     pub(crate) fn is_binary(&self) -> bool {
-        self.characteristic == BigUint::from(2_u8)
+        self.characteristic.is_even()
     }
 
-    /// Refuses an integer that is no element's.
-    pub(crate) fn check_element(&self, integer: &BigUint) -> Result<(), Error> {
-        if *integer < self.order {
-            return Ok(());
-        }
-        Err(Error::NotAnElement {
-            integer: shortened(&format!("{integer:#x}")),
-            field: self.notation.clone(),
-        })
+    /// The degree over GF(p) of the subfield that the lowest `steps` make.
+    pub(crate) fn degree_of(&self, steps: usize) -> usize {
+        self.steps[..steps].iter().map(|step| step.modulus.degree).product()
+    }
+
+    /// Whether this is `other`, or some lower steps of it. Variables do not count.
+    pub(crate) fn is_prefix_of(&self, other: &Self) -> bool {
+        self.characteristic == other.characteristic
+            && self.steps.len() <= other.steps.len()
+            && self.steps.iter().zip(&other.steps).all(|(a, b)| a.modulus == b.modulus)
     }
 
     /// The integer of the negation of the element with this integer.
     pub(crate) fn negate(&self, integer: &BigUint) -> BigUint {
-        let p = &self.characteristic;
-        let negated: Vec<_> = self.digits(integer).iter().map(|digit| (p - digit) % p).collect();
-        self.integer(&negated)
-    }
-
-    /// The coefficients of the element with this integer, lowest first.
-    pub fn digits(&self, integer: &BigUint) -> Vec<BigUint> {
-        let mut rest = integer.clone();
-        let next_digit = |_| {
-            let digit;
-            (rest, digit) = rest.div_rem(&self.characteristic);
-            digit
-        };
-        (0..self.degree).map(next_digit).collect()
-    }
-
-    /// The integer of the element with these coefficients, each below p.
-    pub fn integer(&self, digits: &[BigUint]) -> BigUint {
-        digits
-            .iter()
-            .rfold(BigUint::zero(), |integer, digit| integer * &self.characteristic + digit)
-    }
-}
-
-fn polynomial_text(terms: &[(i64, usize)]) -> String {
-    let term = |&(coefficient, exponent): &(i64, usize)| {
-        let sign = if coefficient < 0 { '-' } else { '+' };
-        let power =
-            if exponent == 1 { VARIABLE.to_owned() } else { format!("{VARIABLE}^{exponent}") };
-        match (coefficient.abs(), exponent) {
-            (size, 0) => format!("{sign}{size}"),
-            (1, _) => format!("{sign}{power}"),
-            (size, _) => format!("{sign}{size}*{power}"),
+        if self.is_binary() {
+            return integer.clone();
         }
-    };
-    terms.iter().map(term).collect::<String>().trim_start_matches('+').to_owned()
+        let p = &self.characteristic;
+        let negated: Vec<_> = digits(integer, p).iter().map(|digit| (p - digit) % p).collect();
+        from_digits(&negated, p)
+    }
 }
 
-/// y^2 = x^3 + a*x + b in odd characteristic, and y^2 + x*y = x^3 + a*x^2 + b in even.
-#[derive(Clone, Debug)]
-pub(crate) struct CurveDefinition {
-    pub(crate) name: &'static str,
-    pub(crate) field: FieldDefinition,
-    pub(crate) a: BigUint,
-    pub(crate) b: BigUint,
-    pub(crate) generator: Coordinates,
-    /// The order of the generator.
-    pub(crate) subgroup_order: BigUint,
-    /// The number of points.
-    pub(crate) order: BigUint,
+/// The digits of `integer`, lowest first, up to the last that is not zero.
+pub(crate) fn digits(integer: &BigUint, base: &BigUint) -> Vec<BigUint> {
+    let (mut rest, mut digits) = (integer.clone(), Vec::new());
+    while rest != BigUint::ZERO {
+        let digit;
+        (rest, digit) = rest.div_rem(base);
+        digits.push(digit);
+    }
+    digits
+}
+
+pub(crate) fn from_digits(digits: &[BigUint], base: &BigUint) -> BigUint {
+    digits.iter().rfold(BigUint::ZERO, |integer, digit| integer * base + digit)
 }

@@ -7,7 +7,7 @@ use std::io;
 #[non_exhaustive]
 pub enum Error {
     /// The catalogue has no curve of this name.
-    #[error("unknown curve {}; the curves are {}", quoted(.0), crate::catalogue::names())]
+    #[error("unknown curve {}; the curves are {}", quoted(.0), crate::catalogue::curve_names().join(", "))]
     UnknownCurve(String),
 
     /// `FIELDCURVE_BACKEND` has a value that names no backend.
@@ -29,6 +29,37 @@ pub enum Error {
         /// The field, in its notation.
         field: String,
     },
+
+    /// A request that passes a limit.
+    #[error("{0}")]
+    Limit(&'static str),
+
+    /// Things that do not go together, such as elements of unrelated fields, or a method and a
+    /// field where it does not apply.
+    #[error("{0}")]
+    Mismatch(String),
+
+    /// An element of an array has no inverse.
+    #[error("division by zero, at index {index}")]
+    #[non_exhaustive]
+    DivisionByZero {
+        /// The first zero's place, from 0.
+        index: usize,
+    },
+
+    /// The time limit of a [`Patience`](crate::Patience) passed.
+    #[error("gave up {work} at the time limit of {limit:?}")]
+    #[non_exhaustive]
+    TimedOut {
+        /// What was going on.
+        work: &'static str,
+        /// The limit.
+        limit: std::time::Duration,
+    },
+
+    /// A [`Patience`](crate::Patience) was interrupted.
+    #[error("interrupted")]
+    Interrupted,
 
     /// Coordinates that do not satisfy the named curve's equation.
     #[error("the point is not on the curve {0}")]

@@ -1,4 +1,5 @@
-//! Elliptic curves named at run time, on the fastest kernels that this processor has.
+//! Finite fields and elliptic curves named at run time, on the fastest kernels that this processor
+//! has. Start at [`FiniteField`] or [`Curve`].
 //!
 //! ```
 //! use fieldcurve::{BigInt, Curve};
@@ -12,24 +13,48 @@
 //! # Ok::<(), fieldcurve::Error>(())
 //! ```
 //!
-//! This crate is for public data: its integers live on the heap, and take time by their length.
-//! The arithmetic under it, in [`fieldcurve_core`], is constant time.
+//! Arithmetic takes constant time unless its name ends in `_vartime`. Conversions from and to
+//! integers and text do not: those live on the heap, and take time by their length.
 //!
 //! `FIELDCURVE_BACKEND=portable` in the environment turns off every processor-specific kernel.
+
+/// Runs a block inside the `enter` of a field, and inlines the block there.
+macro_rules! enter {
+    ($field:expr, $body:expr) => {
+        $field.enter(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
 
 mod batch;
 mod catalogue;
 mod curve;
 mod definition;
 mod error;
+mod field;
+mod integers;
 mod kernel;
+mod limits;
+mod modulus;
 mod notation;
+mod patience;
+mod plain;
+mod random;
 
 pub use batch::mul_lines_vartime;
 pub use curve::{Curve, Point};
 pub use error::Error;
+pub use field::{
+    Array, Element, Embedding, FiniteField, Lanes, Method, PowerTable, Powering, Visitor,
+};
+pub use fieldcurve_core as core;
+pub use fieldcurve_core::field::Counts;
+pub use kernel::Counter;
 pub use notation::parse_integer;
 pub use num_bigint::{BigInt, BigUint};
+pub use patience::Patience;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
@@ -38,8 +63,8 @@ struct ReadmeExamples;
 /// What the project's own benchmarks and tests reach in for. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::definition::FieldDefinition;
-    pub use crate::kernel::{
-        Backend, KernelInfo, Operands, Operation, Outcome, PlainField, Preference, Workload,
-    };
+    pub use crate::curve::{KernelInfo, Operands, Operation, Outcome, Preference, Workload};
+    pub use crate::definition::{FieldDefinition, Modulus, StepDefinition};
+    pub use crate::kernel::{Backend, Buffer, Kernel};
+    pub use crate::plain::PlainField;
 }

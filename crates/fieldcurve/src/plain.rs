@@ -1,59 +1,65 @@
 //! Any field, by schoolbook arithmetic on the heap.
 
-use std::sync::Arc;
-
 use fieldcurve_core::field::{Encoding, Field, pow_vartime};
 use fieldcurve_core::{Bit, Mask};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use crate::definition::FieldDefinition;
+use crate::definition::{FieldDefinition, Modulus, StepDefinition, digits, from_digits};
 
 /// A field whose elements are their own integers.
 ///
 /// It shares no arithmetic with the kernels, which makes it the reference that they are checked
 /// against. It is slow, and not constant time.
 #[derive(Clone, Debug)]
-pub struct PlainField(Arc<FieldDefinition>);
+pub struct PlainField(std::sync::Arc<FieldDefinition>);
 
 impl PlainField {
     /// The field of this definition.
     pub fn new(definition: FieldDefinition) -> Self {
-        Self(Arc::new(definition))
+        Self(definition.into())
     }
 
-    /// Bits are coefficients, so a product is shifts and exclusive ors.
-    fn mul_binary(&self, a: &BigUint, b: &BigUint) -> BigUint {
-        let degree = self.0.degree as u64;
-        let set_bits = (0..b.bits()).filter(|&i| b.bit(i));
-        let mut product = set_bits.fold(BigUint::zero(), |product, i| product ^ (a << i));
-        while product.bits() > degree {
-            let high = &product >> degree;
-            product ^= &high << degree;
-            for (_, exponent) in &self.0.tail {
-                product ^= &high << exponent;
-            }
+    /// The product in the field that these `steps` make.
+    fn mul_in(&self, steps: &[StepDefinition], a: &BigUint, b: &BigUint) -> BigUint {
+        let Some((StepDefinition { modulus, base_order, .. }, below)) = steps.split_last() else {
+            return a * b % &self.0.characteristic;
+        };
+        if base_order.bits() == 2 && self.0.is_binary() {
+            return mul_bits(modulus, a, b);
         }
-        product
-    }
-
-    fn mul_odd(&self, a: &BigUint, b: &BigUint) -> BigUint {
-        let FieldDefinition { characteristic: p, degree, tail, .. } = &*self.0;
-        let (a, b) = (self.0.digits(a), self.0.digits(b));
+        let (a, b, degree) = (digits(a, base_order), digits(b, base_order), modulus.degree);
         let mut product = vec![BigUint::zero(); 2 * degree - 1];
+        let add_product =
+            |sum: &mut BigUint, a, b: &_| *sum = self.add(sum, &self.mul_in(below, a, b));
         for (i, a) in a.iter().enumerate() {
             for (j, b) in b.iter().enumerate() {
-                product[i + j] += a * b;
+                add_product(&mut product[i + j], a, b);
             }
         }
         for shift in (0..degree - 1).rev() {
-            let top = &product[degree + shift] % p;
-            for (coefficient, exponent) in tail {
-                product[exponent + shift] += coefficient * &top;
+            let top = product[degree + shift].clone();
+            for (exponent, coefficient) in &modulus.tail {
+                add_product(&mut product[exponent + shift], coefficient, &top);
             }
         }
-        self.0.integer(&product[..*degree].iter().map(|digit| digit % p).collect::<Vec<_>>())
+        from_digits(&product[..degree], base_order)
     }
+}
+
+/// Over GF(2) bits are coefficients, so a product is shifts and exclusive ors.
+fn mul_bits(modulus: &Modulus, a: &BigUint, b: &BigUint) -> BigUint {
+    let degree = modulus.degree as u64;
+    let set_bits = (0..b.bits()).filter(|&i| b.bit(i));
+    let mut product = set_bits.fold(BigUint::zero(), |product, i| product ^ (a << i));
+    while product.bits() > degree {
+        let high = &product >> degree;
+        product ^= &high << degree;
+        for (exponent, _) in &modulus.tail {
+            product ^= &high << exponent;
+        }
+    }
+    product
 }
 
 impl Field for PlainField {
@@ -72,16 +78,18 @@ impl Field for PlainField {
         if self.0.is_binary() {
             return a ^ b;
         }
-        let pairs = self.0.digits(a).into_iter().zip(self.0.digits(b));
-        self.0.integer(&pairs.map(|(a, b)| (a + b) % &self.0.characteristic).collect::<Vec<_>>())
+        let p = &self.0.characteristic;
+        let (mut sums, others) = (digits(a.max(b), p), digits(a.min(b), p));
+        sums.iter_mut().zip(others).for_each(|(sum, other)| *sum = (other + &*sum) % p);
+        from_digits(&sums, p)
     }
 
     fn sub(&self, a: &BigUint, b: &BigUint) -> BigUint {
-        if self.0.is_binary() { a ^ b } else { self.add(a, &self.0.negate(b)) }
+        self.add(a, &self.0.negate(b))
     }
 
     fn mul(&self, a: &BigUint, b: &BigUint) -> BigUint {
-        if self.0.is_binary() { self.mul_binary(a, b) } else { self.mul_odd(a, b) }
+        self.mul_in(&self.0.steps, a, b)
     }
 
     /// Fermat: a^(q-2).
@@ -111,9 +119,6 @@ impl Encoding for PlainField {
     }
 
     fn encode(&self, a: &BigUint, _lane: usize, bytes: &mut [u8]) {
-        let integer = a.to_bytes_be();
-        let (padding, digits) = bytes.split_at_mut(bytes.len() - integer.len());
-        padding.fill(0);
-        digits.copy_from_slice(&integer);
+        crate::integers::write_be(a, bytes);
     }
 }

@@ -1,16 +1,17 @@
 //! The named curves.
 
-use crate::definition::{CurveDefinition, FieldDefinition};
+use super::essentials;
+use crate::curve::CurveDefinition;
 use crate::error::Error;
+use crate::field::FiniteField;
+use crate::kernel::Backend;
 use crate::notation::parse_integer;
 
 /// Elements are written as their integers.
 struct Entry {
     /// The preferred name comes first.
     names: &'static [&'static str],
-    characteristic: &'static str,
-    /// Coefficients and exponents, highest first.
-    modulus: &'static [(i64, usize)],
+    field: &'static str,
     a: &'static str,
     b: &'static str,
     generator: [&'static str; 2],
@@ -24,8 +25,7 @@ struct Entry {
 const CURVES: &[Entry] = &[
     Entry {
         names: &["secp192r1", "prime192v1", "P-192"],
-        characteristic: "2^192-2^64-1",
-        modulus: &[],
+        field: "GF(2^192-2^64-1)",
         a: "0xfffffffffffffffffffffffffffffffefffffffffffffffc",
         b: "0x64210519e59c80e70fa7e9ab72243049feb8deecc146b9b1",
         generator: [
@@ -37,8 +37,7 @@ const CURVES: &[Entry] = &[
     },
     Entry {
         names: &["smart-oef"],
-        characteristic: "2^31-19",
-        modulus: &[(1, 6), (-2, 0)],
+        field: "GF(2^31-19)[z]/(z^6-2)",
         a: "0x7fffffea",
         b: "131072 * (2^31-19)^5",
         generator: ["0x7ffffff0", "0x3f08717a11b02e3668e08704392b65bd5d27f3b5ad4fea5"],
@@ -47,8 +46,7 @@ const CURVES: &[Entry] = &[
     },
     Entry {
         names: &["smart-binary"],
-        characteristic: "2",
-        modulus: &[(1, 191), (1, 9), (1, 0)],
+        field: "GF(2)[z]/(z^191+z^9+1)",
         a: "0x1",
         b: "0x7bc86e2102902ec4d5890e8b6b4981ff27e0482750fefc03",
         generator: ["0x7", "0x4231a6d799259ef977c56d3f385762136985541da4028b6b"],
@@ -57,12 +55,8 @@ const CURVES: &[Entry] = &[
     },
 ];
 
-/// The curve with this name. Letter case, spaces, dashes and underscores do not count.
-pub(crate) fn curve(name: &str) -> Result<CurveDefinition, Error> {
-    let essentials = |name: &str| -> String {
-        let is_filler = |c: char| c.is_whitespace() || matches!(c, '-' | '_' | '‐'..='—' | '−');
-        name.chars().filter(|&c| !is_filler(c)).map(|c| c.to_ascii_lowercase()).collect()
-    };
+/// The curve with this name.
+pub(crate) fn curve(name: &str, backend: Backend) -> Result<CurveDefinition, Error> {
     let wanted = essentials(name);
     let entry = (CURVES.iter())
         .find(|entry| entry.names.iter().any(|known| essentials(known) == wanted))
@@ -72,7 +66,7 @@ pub(crate) fn curve(name: &str) -> Result<CurveDefinition, Error> {
     let subgroup_order = natural(entry.subgroup_order)?;
     Ok(CurveDefinition {
         name: entry.names[0],
-        field: FieldDefinition::new(entry.characteristic, entry.modulus)?,
+        field: FiniteField::on(entry.field, backend)?,
         a: natural(entry.a)?,
         b: natural(entry.b)?,
         generator: (natural(entry.generator[0])?, natural(entry.generator[1])?),
@@ -81,7 +75,7 @@ pub(crate) fn curve(name: &str) -> Result<CurveDefinition, Error> {
     })
 }
 
-/// The preferred names, as a list for a message.
-pub(crate) fn names() -> String {
-    CURVES.iter().map(|entry| entry.names[0]).collect::<Vec<_>>().join(", ")
+/// The preferred names.
+pub(crate) fn names() -> Vec<&'static str> {
+    CURVES.iter().map(|entry| entry.names[0]).collect()
 }

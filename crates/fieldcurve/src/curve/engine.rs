@@ -8,18 +8,12 @@ use fieldcurve_core::field::{Encoding, Field};
 use fieldcurve_core::{Mask, Scalar};
 use num_bigint::BigUint;
 
-use super::{KernelInfo, Operands, Operation, Workload, workload};
-use crate::definition::{Coordinates, CurveDefinition};
-use crate::error::Error;
-use crate::notation::Expression;
+use super::{Coordinates, CurveDefinition, KernelInfo, Operands, Operation, Workload, workload};
 
 /// The coarse operations of a curve. Coordinates are below the field's order, and those to be
 /// multiplied lie on the curve. `None` is the point at infinity.
 pub(crate) trait Engine: Send + Sync {
     fn contains(&self, point: &Coordinates) -> bool;
-
-    /// The integer of the element that `expression` stands for.
-    fn evaluate(&self, expression: &Expression<'_>) -> Result<BigUint, Error>;
 
     /// How many points share their inversions at most.
     fn batch_capacity(&self) -> usize;
@@ -65,7 +59,9 @@ impl<S: Kernel, L: Kernel> Kernels<S, L> {
     /// generator does, and nothing over the ladder of a binary curve.
     fn pays_to_batch(&self, count: usize) -> bool {
         match Tabled::<L>::LANES {
-            1 => !self.definition.field.is_binary() && count >= 2 * Self::SMALLEST_BATCH,
+            1 => {
+                !self.definition.field.definition().is_binary() && count >= 2 * Self::SMALLEST_BATCH
+            }
             _ => count >= Self::SMALLEST_BATCH,
         }
     }
@@ -97,11 +93,6 @@ impl<S: Kernel, L: Kernel> Engine for Kernels<S, L> {
     fn contains(&self, (x, y): &Coordinates) -> bool {
         let curve = &self.single.curve;
         curve.point(decode(curve.field(), x), decode(curve.field(), y)).1.all_vartime()
-    }
-
-    fn evaluate(&self, expression: &Expression<'_>) -> Result<BigUint, Error> {
-        let field = self.single.curve.field();
-        Ok(encode(field, &expression.element(field, &self.definition.field)?, 0))
     }
 
     fn batch_capacity(&self) -> usize {
@@ -238,7 +229,7 @@ fn be_bytes(integer: &BigUint) -> Vec<u8> {
 }
 
 /// The element with this integer, which is below the field's order, in every lane.
-pub(crate) fn decode<F: Encoding>(field: &F, integer: &BigUint) -> F::Element {
+pub(super) fn decode<F: Encoding>(field: &F, integer: &BigUint) -> F::Element {
     field.decode_vartime(&be_bytes(integer)).expect("the integer is below the field's order")
 }
 

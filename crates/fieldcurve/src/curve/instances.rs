@@ -4,15 +4,16 @@ use fieldcurve_core::arch::{Carryless, Multiplier, Portable};
 use fieldcurve_core::curve::{BinaryWeierstrass, ShortWeierstrass};
 use fieldcurve_core::field::{
     BinaryField, Encoding, Extension, Montgomery, P192, PrimeField, Solinas, SolinasPrime,
-    WordPrime,
+    WordField, WordPrime,
 };
 use fieldcurve_core::{NativeLimb, ParameterError};
-use num_bigint::{BigInt, BigUint};
-use num_traits::{One, ToPrimitive};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
+use super::CurveDefinition;
 use super::engine::{Engine, Kernels, ThreadSafe, decode};
-use super::{Backend, PlainField};
-use crate::definition::{CurveDefinition, FieldDefinition};
+use crate::definition::Modulus;
+use crate::kernel::{Backend, solinas_prime};
 
 /// Which of the kernels that fit a field to take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +22,6 @@ pub enum Preference {
     Fastest,
     /// The fastest that makes no use of a prime's special form.
     General,
-    /// The plain field on the heap, which fits every field.
-    Plain,
 }
 
 /// Which kernel was chosen.
@@ -71,10 +70,8 @@ const PORTABLE: &[Instance] = {
 pub(crate) fn choose(curve: &CurveDefinition, backend: Backend, preference: Preference) -> Choice {
     let tuned = if backend == Backend::Auto { TUNED } else { &[] };
     (tuned.iter().chain(PORTABLE))
-        .filter(|_| preference != Preference::Plain)
         .find_map(|instance| instance(curve, preference))
-        .or_else(|| plain(curve))
-        .expect("the catalogue holds no singular curve")
+        .expect("each curve of the catalogue has a portable instance")
 }
 
 fn solinas<C: Multiplier, P: SolinasPrime + ThreadSafe, const N: usize>(
@@ -82,9 +79,7 @@ fn solinas<C: Multiplier, P: SolinasPrime + ThreadSafe, const N: usize>(
     curve: &CurveDefinition,
     preference: Preference,
 ) -> Option<Choice> {
-    let tail: BigInt = P::TAIL.iter().map(|&(sign, exponent)| BigInt::from(sign) << exponent).sum();
-    let prime = (BigInt::one() << P::BITS) - tail;
-    if preference == Preference::General || curve.field.order != *prime.magnitude() {
+    if preference == Preference::General || *curve.field.order() != solinas_prime::<P>() {
         return None;
     }
     let field = PrimeField::new(cpu, Solinas::<P, _, N>::new());
@@ -92,26 +87,42 @@ fn solinas<C: Multiplier, P: SolinasPrime + ThreadSafe, const N: usize>(
 }
 
 fn montgomery<C: Multiplier, const N: usize>(cpu: C, curve: &CurveDefinition) -> Option<Choice> {
-    if curve.field.degree != 1 {
+    if curve.field.degree() != 1 {
         return None;
     }
-    let reduction = Montgomery::<_, N>::new(&curve.field.characteristic.to_bytes_be()).ok()?;
+    let reduction = Montgomery::<_, N>::new(&curve.field.characteristic().to_bytes_be()).ok()?;
     let field = PrimeField::new(cpu, reduction);
     odd(curve, field, field, "montgomery", C::NAME)
 }
 
-/// p and w, if the field is GF(p)\[z\]/(z^degree - w) for a p of at most 32 bits.
-fn binomial(field: &FieldDefinition, degree: usize) -> Option<(u32, u64)> {
-    match &field.tail[..] {
-        [(w, 0)] if field.degree == degree => Some((field.characteristic.to_u32()?, w.to_u64()?)),
+/// The modulus, if the field is one step over GF(p).
+fn flat_modulus(curve: &CurveDefinition) -> Option<&Modulus> {
+    match &curve.field.definition().steps[..] {
+        [step] => Some(&step.modulus),
         _ => None,
     }
 }
 
+/// p and w, if the field is GF(p)\[z\]/(z^degree - w) for a p of at most 32 bits.
+fn binomial(curve: &CurveDefinition, degree: usize) -> Option<(u32, u64)> {
+    match &flat_modulus(curve).filter(|modulus| modulus.degree == degree)?.tail[..] {
+        [(0, w)] => Some((curve.field.characteristic().to_u32()?, w.to_u64()?)),
+        _ => None,
+    }
+}
+
+fn binomial_extension<B: WordField<Residues = u64>, const N: usize>(
+    base: B,
+    w: u64,
+) -> Extension<B, N> {
+    let tail = std::array::from_fn(|degree| base.element(if degree == 0 { w } else { 0 }));
+    Extension::new(base, tail)
+}
+
 fn word_binomial<const N: usize>(curve: &CurveDefinition) -> Option<Choice> {
     use fieldcurve_core::arch::Cpu;
-    let (p, w) = binomial(&curve.field, N)?;
-    let field = Extension::<_, N>::new(WordPrime::new(p).ok()?, w).ok()?;
+    let (p, w) = binomial(curve, N)?;
+    let field = binomial_extension::<_, N>(WordPrime::new(p).ok()?, w);
     odd(curve, field.clone(), field, "oef", <Portable>::NAME)
 }
 
@@ -121,31 +132,19 @@ fn vector_binomial<S: fieldcurve_core::arch::Simd, const N: usize>(
     curve: &CurveDefinition,
 ) -> Option<Choice> {
     use fieldcurve_core::field::{LanePrime, PackedExtension};
-    let (p, w) = binomial(&curve.field, N)?;
+    let (p, w) = binomial(curve, N)?;
     let base = LanePrime::new(simd, p).ok()?;
-    let single = PackedExtension::<_, N>::new(base, w).ok()?;
-    odd(curve, single, Extension::<_, N>::new(base, w).ok()?, "oef", S::NAME)
+    let single = PackedExtension::<_, N>::new(base, w);
+    odd(curve, single, binomial_extension::<_, N>(base, w), "oef", S::NAME)
 }
 
 fn binary<C: Carryless, const N: usize, const T: usize>(
     cpu: C,
     curve: &CurveDefinition,
 ) -> Option<Choice> {
-    if !curve.field.is_binary() {
-        return None;
-    }
-    let lower = curve.field.tail.iter().map(|&(_, exponent)| exponent);
-    let exponents: Vec<_> = lower.chain([curve.field.degree]).collect();
+    let exponents =
+        flat_modulus(curve).filter(|_| curve.field.definition().is_binary())?.exponents();
     even(curve, BinaryField::<_, N, T>::new(cpu, &exponents).ok()?, "binary", C::NAME)
-}
-
-fn plain(curve: &CurveDefinition) -> Option<Choice> {
-    let field = PlainField::new(curve.field.clone());
-    if curve.field.is_binary() {
-        even(curve, field, "plain", "portable")
-    } else {
-        odd(curve, field.clone(), field, "plain", "portable")
-    }
 }
 
 fn odd<S, L>(

@@ -1,5 +1,10 @@
 //! Curves and their points, as users hold them.
 
+mod definition;
+mod engine;
+mod instances;
+mod workload;
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -7,10 +12,14 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::Zero;
 use rayon::prelude::*;
 
+pub(crate) use self::definition::{Coordinates, CurveDefinition};
+use self::engine::Engine;
+pub use self::instances::{KernelInfo, Preference};
+pub use self::workload::{Operands, Operation, Outcome, Workload};
 use crate::catalogue;
-use crate::definition::{Coordinates, CurveDefinition, FieldDefinition};
 use crate::error::{Error, quoted};
-use crate::kernel::{self, Backend, Engine, KernelInfo, Operands, Operation, Preference, Workload};
+use crate::field::{Element, FiniteField};
+use crate::kernel::Backend;
 use crate::notation::{self, Expression};
 
 /// An elliptic curve with its generator, and the kernels chosen for it. Clones share them.
@@ -43,6 +52,26 @@ impl Curve {
     /// The curve's preferred name.
     pub fn name(&self) -> &str {
         self.0.definition.name
+    }
+
+    /// The preferred names of the catalogue's curves.
+    pub fn catalogue() -> impl Iterator<Item = &'static str> {
+        catalogue::curve_names().into_iter()
+    }
+
+    /// The field of the coordinates.
+    pub fn field(&self) -> &FiniteField {
+        &self.0.definition.field
+    }
+
+    /// a1, a2, a3, a4 and a6 of y^2 + a1*x*y + a3*y = x^3 + a2*x^2 + a4*x + a6.
+    pub fn coefficients(&self) -> [Element; 5] {
+        let CurveDefinition { field, a, b, .. } = &self.0.definition;
+        let [a, b] = [a, b].map(|integer| field.wrap(field.kernel().element(integer)));
+        match field.definition().is_binary() {
+            true => [field.one(), a, field.zero(), field.zero(), b],
+            false => [field.zero(), field.zero(), field.zero(), a, b],
+        }
     }
 
     /// The generator G.
@@ -155,10 +184,14 @@ impl Curve {
     fn parse_element(&self, text: &str) -> Result<BigUint, Error> {
         let expression = Expression::parse(text)?;
         let Some((sign, integer)) = expression.as_signed_literal() else {
-            return self.0.engine.evaluate(&expression);
+            return Ok(expression.element(self.field())?.to_integer());
         };
         self.field().check_element(integer)?;
-        Ok(if sign == Sign::Minus { self.field().negate(integer) } else { integer.clone() })
+        Ok(if sign == Sign::Minus {
+            self.field().definition().negate(integer)
+        } else {
+            integer.clone()
+        })
     }
 
     fn trusted_point(&self, coordinates: Option<Coordinates>) -> Point {
@@ -170,13 +203,9 @@ impl Curve {
 #[doc(hidden)]
 impl Curve {
     pub fn named_on(name: &str, backend: Backend, preference: Preference) -> Result<Self, Error> {
-        let definition = catalogue::curve(name)?;
-        let (engine, kernel) = kernel::choose(&definition, backend, preference);
+        let definition = catalogue::curve(name, backend)?;
+        let (engine, kernel) = instances::choose(&definition, backend, preference);
         Ok(Self(Arc::new(Shared { definition, engine, kernel })))
-    }
-
-    pub fn field(&self) -> &FieldDefinition {
-        &self.0.definition.field
     }
 
     pub fn kernel(&self) -> &KernelInfo {

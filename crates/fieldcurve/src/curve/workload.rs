@@ -7,8 +7,8 @@ use fieldcurve_core::curve::{Affine, Projective, batch};
 use fieldcurve_core::field::Field;
 use num_bigint::BigUint;
 
+use super::Coordinates;
 use super::engine::{Kernel, Kernels, decode, encode};
-use crate::definition::Coordinates;
 
 /// What can be timed, with a, b, k, P and Q as in [`Operands`]. All are constant time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,15 +1,314 @@
-//! The choice of kernels for a curve, and the one call through a pointer that reaches them.
+//! A field chosen at run time, as parts behind pointers.
+//!
+//! A [`Kernel`] joins three: its [`Arithmetic`] on slices, its [`Representation`], and its
+//! [`Inversion`]. Each is either a kernel of the core, or an algorithm over the parts of a
+//! subfield. So the algorithms are compiled once, and still spend their time in tuned code.
 
+mod arithmetic;
 mod backend;
-mod engine;
+mod binary;
+mod buffer;
+mod build;
+mod counting;
+mod digits;
+mod flat;
 mod instances;
-mod plain;
-mod workload;
+mod inverses;
+mod leaf;
+mod linear;
+mod step;
+#[cfg(target_arch = "x86_64")]
+mod vector_words;
 
-pub use backend::Backend;
-pub use instances::{KernelInfo, Preference};
-pub use plain::PlainField;
-pub use workload::{Operands, Operation, Outcome, Workload};
+use std::sync::Arc;
 
-pub(crate) use engine::{Engine, decode};
-pub(crate) use instances::choose;
+use fieldcurve_core::field::{Encoding, Field, WordPrime};
+use fieldcurve_core::{Bit, Mask};
+use num_bigint::BigUint;
+
+pub(crate) use self::arithmetic::Arithmetic;
+pub use self::backend::Backend;
+pub use self::buffer::Buffer;
+pub(crate) use self::buffer::with_scratch;
+pub(crate) use self::build::{Builder, Choices, InversionChoice, ProductChoice};
+pub use self::counting::Counter;
+pub(crate) use self::digits::Layout;
+pub(crate) use self::flat::power_basis;
+pub(crate) use self::instances::{Lanes, TypedVisitor, solinas_prime};
+pub(crate) use self::inverses::invert_all;
+pub(crate) use self::linear::LinearMap;
+pub(crate) use self::step::EuclidVariant;
+
+/// How a kernel's elements relate to their coefficients over GF(p).
+trait Representation: Send + Sync {
+    /// Writes the element with these [digits](Layout) over zeros.
+    fn import(&self, digits: &[u64], element: &mut [u8]);
+
+    /// Writes the digits of `element` over zeros.
+    fn export(&self, element: &[u8], digits: &mut [u64]);
+
+    /// Writes `a^(p^power)` over zeros, for a power above 0 and below the degree of `kernel`.
+    fn frobenius(&self, kernel: &Kernel, a: &[u8], power: usize, image: &mut [u8]);
+}
+
+/// Writes the inverse of one element of a kernel over zeros, or zero for zero.
+#[derive(Clone)]
+struct Inversion(Arc<InversionFn>);
+
+type InversionFn = dyn Fn(&Kernel, &[u8], &mut [u8]) + Send + Sync;
+
+impl Inversion {
+    fn new(invert: impl Fn(&Kernel, &[u8], &mut [u8]) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(invert))
+    }
+}
+
+/// A prime field of one word, on which scalar code can run without the pointer.
+#[derive(Clone, Copy)]
+enum Word {
+    Narrow(WordPrime<u32>),
+    Wide(WordPrime<u64>),
+}
+
+#[derive(Clone)]
+struct Parts {
+    arithmetic: Arc<dyn Arithmetic>,
+    representation: Arc<dyn Representation>,
+    inversion: Inversion,
+    layout: Layout,
+    size: usize,
+    one: Buffer,
+    description: String,
+    word: Option<Word>,
+    /// The same arithmetic on blocks of lanes, if there is such a kernel.
+    lanes: Option<Lanes>,
+    /// The time of a Frobenius map over that of a product, roughly.
+    frobenius_cost: f64,
+    /// Whether the user chose how this field or one below it computes. A step above must then go
+    /// through it, and not replace it by a tuned kernel of its own.
+    is_chosen: bool,
+}
+
+impl Parts {
+    fn new(
+        arithmetic: Arc<dyn Arithmetic>,
+        representation: Arc<dyn Representation>,
+        inversion: Inversion,
+        layout: Layout,
+        description: String,
+    ) -> Self {
+        let size = arithmetic.size();
+        let digits = layout.digits(&BigUint::from(1_u8));
+        let one = Buffer::filled(size, |one| representation.import(&digits, one));
+        Self {
+            arithmetic,
+            representation,
+            inversion,
+            layout,
+            size,
+            one,
+            description,
+            word: None,
+            lanes: None,
+            frobenius_cost: 1.0,
+            is_chosen: false,
+        }
+    }
+}
+
+/// Any field, on single elements. Each operation is one call through a pointer.
+#[derive(Clone)]
+pub struct Kernel(Arc<Parts>);
+
+impl From<Parts> for Kernel {
+    fn from(parts: Parts) -> Self {
+        Self(Arc::new(parts))
+    }
+}
+
+impl Kernel {
+    pub(crate) fn arithmetic(&self) -> &dyn Arithmetic {
+        &*self.0.arithmetic
+    }
+
+    pub(crate) fn lanes(&self) -> Option<&Lanes> {
+        self.0.lanes.as_ref()
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.0.layout
+    }
+
+    /// The degree over GF(p).
+    pub(crate) fn degree(&self) -> usize {
+        self.0.layout.degree
+    }
+
+    /// The bytes of one element.
+    #[inline]
+    pub(crate) fn size(&self) -> usize {
+        self.0.size
+    }
+
+    pub(crate) fn description(&self) -> &str {
+        &self.0.description
+    }
+
+    pub(crate) fn frobenius_cost(&self) -> f64 {
+        self.0.frobenius_cost
+    }
+
+    #[inline]
+    fn result(&self, fill: impl FnOnce(&mut [u8])) -> Buffer {
+        Buffer::filled(self.size(), fill)
+    }
+
+    pub(crate) fn import(&self, digits: &[u64]) -> Buffer {
+        self.result(|element| self.0.representation.import(digits, element))
+    }
+
+    pub(crate) fn export(&self, element: &[u8]) -> Vec<u64> {
+        let mut digits = self.layout().zeros();
+        self.0.representation.export(element, &mut digits);
+        digits
+    }
+
+    /// The element with this integer, which is below the field's order.
+    pub(crate) fn element(&self, integer: &BigUint) -> Buffer {
+        self.import(&self.layout().digits(integer))
+    }
+
+    pub(crate) fn integer(&self, element: &[u8]) -> BigUint {
+        self.layout().integer(&self.export(element))
+    }
+
+    #[inline]
+    pub(crate) fn is_zero_vartime(&self, a: &[u8]) -> bool {
+        self.0.arithmetic.zero_lanes(a) & 1 != 0
+    }
+
+    pub(crate) fn equals_vartime(&self, a: &Buffer, b: &Buffer) -> bool {
+        self.equals(a, b).all_vartime()
+    }
+
+    /// `a^(p^power)`. It takes one map for each binary digit of the power, so few are ever built.
+    pub(crate) fn frobenius(&self, a: &Buffer, power: usize) -> Buffer {
+        let power = power % self.degree();
+        let digits = (0..usize::BITS - power.leading_zeros()).map(|bit| power & 1 << bit);
+        digits.fold(a.clone(), |image, digit| self.frobenius_at_once(&image, digit))
+    }
+
+    /// `a^(p^power)` by one map, which is built if this is the first time.
+    fn frobenius_at_once(&self, a: &[u8], power: usize) -> Buffer {
+        match power % self.degree() {
+            0 => Buffer::copy_of(a),
+            power => self.result(|image| self.0.representation.frobenius(self, a, power, image)),
+        }
+    }
+
+    /// `a^(2^count)`.
+    pub(crate) fn squarings(&self, a: &[u8], count: usize) -> Buffer {
+        let (mut first, mut second) = (Buffer::copy_of(a), self.zero());
+        let (mut from, mut to) = (&mut *first, &mut *second);
+        for _ in 0..count {
+            self.0.arithmetic.square(from, to);
+            (from, to) = (to, from);
+        }
+        Buffer::copy_of(from)
+    }
+}
+
+impl Field for Kernel {
+    type Element = Buffer;
+    type Mask = Bit;
+
+    #[inline]
+    fn zero(&self) -> Buffer {
+        Buffer::zeroed(self.size())
+    }
+
+    #[inline]
+    fn one(&self) -> Buffer {
+        self.0.one.clone()
+    }
+
+    #[inline]
+    fn add(&self, a: &Buffer, b: &Buffer) -> Buffer {
+        let mut sum = a.clone();
+        self.0.arithmetic.add_assign(&mut sum, b);
+        sum
+    }
+
+    #[inline]
+    fn sub(&self, a: &Buffer, b: &Buffer) -> Buffer {
+        let mut difference = a.clone();
+        self.0.arithmetic.sub_assign(&mut difference, b);
+        difference
+    }
+
+    #[inline]
+    fn mul(&self, a: &Buffer, b: &Buffer) -> Buffer {
+        self.result(|product| self.0.arithmetic.mul(a, b, product))
+    }
+
+    #[inline]
+    fn square(&self, a: &Buffer) -> Buffer {
+        self.result(|square| self.0.arithmetic.square(a, square))
+    }
+
+    fn invert(&self, a: &Buffer) -> Buffer {
+        self.result(|inverse| self.0.inversion.0(self, a, inverse))
+    }
+
+    #[inline]
+    fn is_zero(&self, a: &Buffer) -> Bit {
+        Bit::new(self.0.arithmetic.zero_lanes(a) & 1 != 0)
+    }
+
+    fn select(&self, mask: Bit, if_set: &Buffer, if_clear: &Buffer) -> Buffer {
+        let (mut chosen, mask) = (if_clear.clone(), mask.to_bits() as u8);
+        chosen
+            .iter_mut()
+            .zip(if_set.iter())
+            .for_each(|(byte, other)| *byte ^= mask & (*byte ^ other));
+        chosen
+    }
+
+    fn sum_of_products<'a, const MOST: usize>(
+        &self,
+        terms: usize,
+        factors: impl Fn(usize) -> (&'a Buffer, &'a Buffer),
+    ) -> Buffer {
+        let size = self.size();
+        with_scratch(2 * terms * size, |scratch| {
+            let (a, b) = scratch.split_at_mut(terms * size);
+            for (i, (a, b)) in a.chunks_mut(size).zip(b.chunks_mut(size)).enumerate() {
+                a.copy_from_slice(factors(i).0);
+                b.copy_from_slice(factors(i).1);
+            }
+            self.result(|sum| self.0.arithmetic.dot(a, b, sum))
+        })
+    }
+
+    fn times_generator_plus(&self, a: &Buffer, k: u8) -> Option<Buffer> {
+        let mut product = self.zero();
+        self.0.arithmetic.times_generator_plus(a, k, &mut product).then_some(product)
+    }
+}
+
+/// By integers on the heap, so not in constant time.
+impl Encoding for Kernel {
+    fn byte_length(&self) -> usize {
+        (self.layout().characteristic.pow(self.degree() as u32) - 1_u8).bits().div_ceil(8) as usize
+    }
+
+    fn decode_vartime(&self, bytes: &[u8]) -> Option<Buffer> {
+        let integer = BigUint::from_bytes_be(bytes);
+        (integer < self.layout().characteristic.pow(self.degree() as u32))
+            .then(|| self.element(&integer))
+    }
+
+    fn encode(&self, a: &Buffer, _lane: usize, bytes: &mut [u8]) {
+        crate::integers::write_be(&self.integer(a), bytes);
+    }
+}

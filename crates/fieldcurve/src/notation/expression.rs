@@ -5,7 +5,7 @@
 //! product = signed { ("*" | "/") signed | power }    a bare power starts with a name or "("
 //! signed  = ("+" | "-") signed | power
 //! power   = atom [ "^" signed ]
-//! atom    = number | name | "(" sum ")"
+//! atom    = number | name | "(" sum ")" | function "(" sum [ "," sum ] ")"
 //! ```
 
 use std::iter::Peekable;
@@ -40,6 +40,29 @@ pub(super) enum Kind<'a> {
     Sum(Vec<Node<'a>>),
     Product(Vec<(Role, Node<'a>)>),
     Power { base: Box<Node<'a>>, exponent: Box<Node<'a>> },
+    Call { function: Function, argument: Box<Node<'a>>, power: Option<Box<Node<'a>>> },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Function {
+    Sqrt,
+    Norm,
+    Trace,
+    Frobenius,
+}
+
+impl Function {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let all = [
+            ("sqrt", Self::Sqrt),
+            ("norm", Self::Norm),
+            ("trace", Self::Trace),
+            ("frobenius", Self::Frobenius),
+        ];
+        all.into_iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, function)| function)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,18 +73,9 @@ pub(super) enum Role {
 
 impl<'a> Expression<'a> {
     pub(crate) fn parse(text: &'a str) -> Result<Self, Error> {
-        check_length(text)?;
-        let parse = || {
-            let mut parser =
-                Parser { tokens: tokens(text)?.into_iter().peekable(), end: text.len(), depth: 0 };
-            let root = parser.sum()?;
-            match parser.tokens.next() {
-                None => Ok(root),
-                Some((offset, Token::Close)) => Err(Fault::at(offset, "this ) closes nothing")),
-                Some((offset, _)) => Err(Fault::at(offset, "expected an operator")),
-            }
-        };
-        Ok(Self { text, root: parse().map_err(|fault| fault.in_text(text))? })
+        let mut parser = Parser::new(text)?;
+        let root = parser.sum().and_then(|root| parser.finish().map(|()| root));
+        Ok(Self { text, root: root.map_err(|fault| fault.in_text(text))? })
     }
 
     /// The sign and the value, if the whole expression is one number.
@@ -77,7 +91,7 @@ impl<'a> Expression<'a> {
     }
 }
 
-struct Parser<'a> {
+pub(super) struct Parser<'a> {
     tokens: Peekable<vec::IntoIter<(usize, Token<'a>)>>,
     end: usize,
     depth: usize,
@@ -86,12 +100,45 @@ struct Parser<'a> {
 type Parsed<'a> = Result<Node<'a>, Fault>;
 
 impl<'a> Parser<'a> {
+    pub(super) fn new(text: &'a str) -> Result<Self, Error> {
+        check_length(text)?;
+        let tokens = tokens(text).map_err(|fault| fault.in_text(text))?;
+        Ok(Self { tokens: tokens.into_iter().peekable(), end: text.len(), depth: 0 })
+    }
+
+    /// Refuses whatever is left after an expression.
+    pub(super) fn finish(&mut self) -> Result<(), Fault> {
+        match self.tokens.next() {
+            None => Ok(()),
+            Some((offset, Token::Close)) => Err(Fault::at(offset, "this ) closes nothing")),
+            Some((offset, Token::Comma)) => Err(Fault::at(offset, "a number has no commas")),
+            Some((offset, _)) => Err(Fault::at(offset, "expected an operator")),
+        }
+    }
+
+    pub(super) fn peek(&mut self) -> Option<&Token<'a>> {
+        self.tokens.peek().map(|(_, token)| token)
+    }
+
+    pub(super) fn advance(&mut self) -> Option<Token<'a>> {
+        self.tokens.next().map(|(_, token)| token)
+    }
+
+    /// Takes `wanted`, or says what was `expected`.
+    pub(super) fn expect(&mut self, wanted: &Token<'_>, expected: &str) -> Result<(), Fault> {
+        if self.take(wanted) {
+            Ok(())
+        } else {
+            Err(Fault::at(self.offset(), format!("expected {expected}")))
+        }
+    }
+
     /// Where the next token starts.
-    fn offset(&mut self) -> usize {
+    pub(super) fn offset(&mut self) -> usize {
         self.tokens.peek().map_or(self.end, |&(offset, _)| offset)
     }
 
-    fn take(&mut self, wanted: &Token<'_>) -> bool {
+    pub(super) fn take(&mut self, wanted: &Token<'_>) -> bool {
         self.tokens.next_if(|(_, token)| token == wanted).is_some()
     }
 
@@ -105,7 +152,7 @@ impl<'a> Parser<'a> {
         node
     }
 
-    fn sum(&mut self) -> Parsed<'a> {
+    pub(super) fn sum(&mut self) -> Parsed<'a> {
         let first = self.product()?;
         let mut terms = Vec::new();
         loop {
@@ -172,16 +219,25 @@ impl<'a> Parser<'a> {
         let kind = match self.tokens.next() {
             Some((_, Token::Decimal(value))) => Kind::Decimal(value),
             Some((_, Token::Hex(value))) => Kind::Hex(value),
-            Some((_, Token::Name(name))) => Kind::Name(name),
+            Some((_, Token::Name(name))) => match Function::named(name) {
+                Some(function) => self.call(function)?,
+                None => Kind::Name(name),
+            },
             Some((_, Token::Open)) => {
                 let inner = self.nested(Self::sum)?;
-                if self.take(&Token::Close) {
-                    return Ok(inner);
-                }
-                return Err(Fault::at(self.offset(), "expected an operator or )"));
+                return self.expect(&Token::Close, "an operator or )").map(|()| inner);
             }
             _ => return Err(Fault::at(offset, "expected a number")),
         };
         Ok(Node { offset, kind })
+    }
+
+    fn call(&mut self, function: Function) -> Result<Kind<'a>, Fault> {
+        self.expect(&Token::Open, "( after a function")?;
+        let argument = Box::new(self.nested(Self::sum)?);
+        let has_power = function == Function::Frobenius && self.take(&Token::Comma);
+        let power = has_power.then(|| self.nested(Self::sum)).transpose()?.map(Box::new);
+        self.expect(&Token::Close, "an operator or )")?;
+        Ok(Kind::Call { function, argument, power })
     }
 }

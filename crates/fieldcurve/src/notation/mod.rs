@@ -1,16 +1,21 @@
-//! Integers and elements as people type and paste them.
+//! Integers, elements and fields as people type and paste them.
 
 mod columns;
-mod evaluate;
 mod expression;
+mod field;
+mod integer;
+mod polynomial;
+pub(crate) mod print;
 mod token;
 
 pub(crate) use columns::columns;
 pub(crate) use expression::Expression;
+pub(crate) use field::{parse_field, parse_step};
 
 use num_bigint::BigInt;
 
 use crate::error::{Error, quoted};
+use crate::field::{Element, FiniteField};
 
 /// The longest text that is read, in bytes.
 pub(crate) const MAX_TEXT: usize = 64 << 10;
@@ -28,7 +33,15 @@ pub(crate) const MAX_TEXT: usize = 64 << 10;
 /// If the text is no such thing, is over 64 KiB or nested deeper than 64, or has a product or a
 /// power of over 65,536 bits.
 pub fn parse_integer(text: &str) -> Result<BigInt, Error> {
-    Expression::parse(text)?.integer()
+    integer::integer(&Expression::parse(text)?.root).map_err(|fault| fault.in_text(text))
+}
+
+impl Expression<'_> {
+    pub(crate) fn element(&self, field: &FiniteField) -> Result<Element, Error> {
+        polynomial::Evaluator::new(field, None)
+            .element(&self.root)
+            .map_err(|fault| fault.in_text(self.text))
+    }
 }
 
 pub(crate) fn check_length(text: &str) -> Result<(), Error> {
@@ -55,6 +68,13 @@ impl Fault {
             _ if self.offset == text.len() => "the end".to_owned(),
             before => format!("character {}", before + 1),
         };
-        Error::Notation(format!("at {place} of {}: {}", quoted(text), self.cause))
+        // In a long text, what is shown is the part around the place.
+        let start = text[..self.offset].char_indices().rev().nth(40).map_or(0, |(start, _)| start);
+        let shown = if text.chars().nth(60).is_some() && start > 0 {
+            format!("...{}", &text[start..])
+        } else {
+            text.to_owned()
+        };
+        Error::Notation(format!("at {place} of {}: {}", quoted(&shown), self.cause))
     }
 }

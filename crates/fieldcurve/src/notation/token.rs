@@ -16,6 +16,9 @@ pub(super) enum Token<'a> {
     Power,
     Open,
     Close,
+    OpenBracket,
+    CloseBracket,
+    Comma,
 }
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
@@ -40,8 +43,8 @@ pub(super) fn tokens(text: &str) -> Result<Vec<(usize, Token<'_>)>, Fault> {
         } else if let Some((value, length)) = number(rest, 10) {
             push(Token::Decimal(value));
             length
-        } else if first.is_ascii_alphabetic() {
-            let name = prefix(rest, |c| c.is_ascii_alphanumeric() || c == '_');
+        } else if first.is_alphabetic() {
+            let name = prefix(rest, |c| c.is_alphabetic() || c.is_ascii_digit() || c == '_');
             push(Token::Name(name));
             name.len()
         } else if first == '⁻' || SUPERSCRIPTS.contains(&first) {
@@ -55,7 +58,11 @@ pub(super) fn tokens(text: &str) -> Result<Vec<(usize, Token<'_>)>, Fault> {
             push(Token::Power);
             2
         } else {
-            push(operator(first).ok_or_else(|| Fault::at(offset, unexpected(first)))?);
+            push(
+                operator(first)
+                    .or(punctuation(first))
+                    .ok_or_else(|| Fault::at(offset, unexpected(first)))?,
+            );
             first.len_utf8()
         };
         rest = rest[length..].trim_start_matches(is_blank);
@@ -95,10 +102,18 @@ pub(super) fn operator(c: char) -> Option<Token<'static>> {
     })
 }
 
+fn punctuation(c: char) -> Option<Token<'static>> {
+    Some(match c {
+        '[' => Token::OpenBracket,
+        ']' => Token::CloseBracket,
+        ',' => Token::Comma,
+        _ => return None,
+    })
+}
+
 fn unexpected(c: char) -> String {
     match c {
         '.' => "numbers are whole and written in full, with no point".to_owned(),
-        ',' => "a number has no commas".to_owned(),
         '\0' => "a NUL byte: this is not text, or is UTF-16 with no byte-order mark".to_owned(),
         char::REPLACEMENT_CHARACTER => "bytes that are not UTF-8".to_owned(),
         _ => format!("unexpected {c:?}"),

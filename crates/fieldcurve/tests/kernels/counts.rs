@@ -80,10 +80,10 @@ fn characteristic_two() {
 fn an_extension_reduces_once_for_each_coefficient() {
     let counts = Cell::default();
     let base = Counting::new(WordPrime::<u32>::new((1 << 31) - 19).unwrap(), &counts);
-    let field = Extension::<_, 6>::new(base, 2).unwrap();
+    let field = Extension::new(base, [2, 0, 0, 0, 0, 0].map(|w| base.element(w)));
     let a = field.one();
     assert_eq!((cost(&counts, || field.mul(&a, &a)), counts.get().reductions), ([0, 36, 0], 6));
     assert_eq!((cost(&counts, || field.square(&a)), counts.get().reductions), ([0, 21, 0], 6));
-    // Itoh-Tsujii: three products, four Frobenius maps, the norm, and the scaling by its inverse.
-    assert_eq!(cost(&counts, || field.invert(&a)), [1, 3 * 36 + 4 * 5 + 6 + 6, 0]);
+    // Itoh-Tsujii: three products, five Frobenius maps, the norm, and the scaling by its inverse.
+    assert_eq!(cost(&counts, || field.invert(&a)), [1, 3 * 36 + 5 * 5 + 6 + 6, 0]);
 }

@@ -4,7 +4,6 @@ use fieldcurve::BigUint;
 use fieldcurve::internals::{FieldDefinition, PlainField};
 use fieldcurve_core::Mask;
 use fieldcurve_core::field::{Encoding, Field, pow_vartime};
-use fieldcurve_oracle::Gp;
 
 use crate::samples::{Random, extreme_elements, pack, random_element, unpack};
 
@@ -47,7 +46,7 @@ impl<F: Encoding> Suite<'_, F> {
         for (lane, pair) in pairs.iter().enumerate() {
             for ((name, result), (_, expected)) in results.iter().zip(operations(&self.plain, pair))
             {
-                let context = (name, pair, &self.definition.notation);
+                let context = (name, pair, self.definition);
                 assert_eq!(unpack(self.field, result, lane), expected, "{context:x?}");
             }
         }
@@ -131,28 +130,4 @@ fn operations<F: Field>(f: &F, [a, b]: &[F::Element; 2]) -> [(&'static str, F::E
         ("mul", product),
         ("square", square),
     ]
-}
-
-/// The reference itself is held against PARI, which also vouches that this is a field.
-pub fn check_plain_field(gp: &mut Gp, definition: &FieldDefinition) {
-    let FieldDefinition { characteristic: p, degree, tail, notation, .. } = definition;
-    let tail: String = tail.iter().map(|(factor, power)| format!("-{factor}*z^{power}")).collect();
-    let modulus = format!("z^{degree}{tail}");
-    let is_field = format!("ispseudoprime({p}) && polisirreducible(Mod({modulus}, {p}))");
-    assert_eq!(gp.text(&is_field), "1", "{notation}");
-    gp.run(&format!("field({p}, {modulus})"));
-
-    let plain = PlainField::new(definition.clone());
-    let mut random = Random::new();
-    for (round, a) in extreme_elements(definition).into_iter().enumerate() {
-        let (a, b) = (plain.add(&a, &random.below(p)), random.below(&definition.order));
-        let mut pari =
-            |operator| gp.number(&format!("integer(element({a}) {operator} element({b}))"));
-        assert_eq!(plain.add(&a, &b), pari('+'), "{notation}");
-        assert_eq!(plain.sub(&a, &b), pari('-'), "{notation}");
-        assert_eq!(plain.mul(&a, &b), pari('*'), "{notation}");
-        if round == 3 && b.bits() != 0 {
-            assert_eq!(plain.mul(&a, &plain.invert(&b)), pari('/'), "{notation}");
-        }
-    }
 }

@@ -2,16 +2,18 @@
 
 use std::cell::Cell;
 
+use fieldcurve::FiniteField;
 use fieldcurve::internals::{FieldDefinition, PlainField};
-use fieldcurve_core::Limb;
 use fieldcurve_core::arch::{Carryless, Multiplier, Portable};
 use fieldcurve_core::curve::{BinaryWeierstrass, ShortWeierstrass};
 use fieldcurve_core::field::{
     BinaryField, Counting, Encoding, Extension, Montgomery, P192, P224, P256, P384, PrimeField,
-    Solinas, SolinasPrime, WordField, WordPrime,
+    PseudoMersenne, Quadratic, Solinas, SolinasPrime, WordField, WordPrime,
 };
-use fieldcurve_oracle::Gp;
+use fieldcurve_core::internals::{ClassicalPrime, WordReduction};
+use fieldcurve_core::{Limb, NativeLimb};
 
+use crate::samples::pack;
 use crate::{curve_suite, field_suite};
 
 const NARROW: Portable<u32> = Portable::new();
@@ -24,20 +26,32 @@ const PRIMES_TO_31_BITS: [&str; 5] = ["3", "65521", "2^31-2^27+1", "2^31-19", "2
 const PRIMES_OF_32_BITS: [&str; 2] = ["2^31+11", "2^32-5"];
 const PRIMES_TO_64_BITS: [&str; 4] = ["5", "2^61-1", "2^64-2^32+1", "2^64-59"];
 
-/// The degree, p and w of GF(p)[z]/(z^degree - w).
-const BINOMIALS: [(usize, &str, i64); 12] = [
-    (2, "2^31-1", -1),
-    (2, "3", 2),
-    (3, "2^31-1", 5),
-    (3, "7", 2),
-    (5, "2^31-2^27+1", 2),
-    (6, "2^31-19", 2),
-    (6, "2^31-1", 7),
-    (6, "7", 3),
-    (8, "2^31-2^24+1", 3),
-    (8, "5", 2),
-    (2, "2^32-5", -1),
-    (5, "2^64-2^32+1", 3),
+/// Binomials, trinomials and dense moduli.
+const EXTENSIONS: [&str; 24] = [
+    "cm31",
+    "GF(3^2)",
+    "GF(2^32-5)[z]/(z^2+1)",
+    "GF(2^31-1)[z]/(z^2-z-1)",
+    "GF(2^31-1)[z]/(z^3-5)",
+    "GF(7)[z]/(z^3-2)",
+    "GF(3^3)",
+    "GF(251^3)",
+    "babybear5",
+    "koalabear5",
+    "goldilocks5",
+    "GF(3)[z]/(z^5+2*z^4+1)",
+    "GF(2^31-19)[z]/(z^6-2)",
+    "GF(2^31-1)[z]/(z^6-7)",
+    "GF(7)[z]/(z^6-3)",
+    "GF(251^6)",
+    "paff-large-6",
+    "GF(2^32-99)[z]/(z^6+z^5+z^4+z^3+z^2+z+1)",
+    "koalabear8",
+    "GF(5)[z]/(z^8-2)",
+    "GF(2^31-1)[z]/(z^8-4*z^4+5)",
+    "GF(3^8)",
+    "GF((2^31-1)^8)",
+    "GF((2^64-59)^8)",
 ];
 
 const AES: &[usize] = &[8, 4, 3, 1, 0];
@@ -49,16 +63,30 @@ const B191_REVERSED: &[usize] = &[191, 182, 0];
 const B233: &[usize] = &[233, 74, 0];
 const B571: &[usize] = &[571, 10, 5, 2, 0];
 
-pub fn prime(p: &str) -> FieldDefinition {
-    FieldDefinition::new(p, &[]).unwrap()
+pub fn definition(notation: &str) -> FieldDefinition {
+    FiniteField::new(notation).unwrap().definition().clone()
 }
 
-pub fn binomial(degree: usize, p: &str, w: i64) -> FieldDefinition {
-    FieldDefinition::new(p, &[(1, degree), (-w, 0)]).unwrap()
+pub fn prime(p: &str) -> FieldDefinition {
+    definition(&format!("GF({p})"))
 }
 
 pub fn binary(exponents: &[usize]) -> FieldDefinition {
-    FieldDefinition::new("2", &exponents.iter().map(|&e| (1, e)).collect::<Vec<_>>()).unwrap()
+    let terms: Vec<_> = exponents.iter().map(|exponent| format!("z^{exponent}")).collect();
+    definition(&format!("GF(2)[z]/({})", terms.join("+")))
+}
+
+/// What the variable of step `index`, to its degree, equals.
+fn step_over<B: Encoding, const N: usize>(
+    base: &B,
+    definition: &FieldDefinition,
+    index: usize,
+) -> [B::Element; N] {
+    let mut tail = std::array::repeat(base.zero());
+    for (exponent, integer) in &definition.steps[index].modulus.tail {
+        tail[*exponent] = pack(base, [integer].into_iter());
+    }
+    tail
 }
 
 fn with_odd_curve<F: Encoding>(field: &F, definition: &FieldDefinition) {
@@ -77,30 +105,51 @@ fn word_prime<L: Limb + TryFrom<u64>>(definition: &FieldDefinition) -> Option<Wo
     Some(WordPrime::new(p.try_into().ok()?).unwrap())
 }
 
-/// Runs `suite` on each binomial of this degree that `kernel` takes, given w.
-fn binomials<F: Encoding>(
+/// Runs `suite` on each extension of this degree that `kernel` takes.
+fn each_of_degree<F: Encoding>(
     degree: usize,
-    kernel: impl Fn(&FieldDefinition, u64) -> Option<F>,
+    kernel: impl Fn(&FieldDefinition) -> Option<F>,
     suite: fn(&F, &FieldDefinition),
 ) {
-    let definitions = BINOMIALS.iter().map(|&(degree, p, w)| binomial(degree, p, w));
-    let checked = definitions.filter(|field| field.degree == degree).filter_map(|definition| {
-        let field = kernel(&definition, u64::try_from(&definition.tail[0].0).unwrap())?;
-        suite(&field, &definition);
-        Some(())
-    });
+    let definitions = EXTENSIONS.into_iter().map(definition).filter(|field| field.degree == degree);
+    let checked =
+        definitions.filter_map(|field| kernel(&field).map(|kernel| suite(&kernel, &field)));
     assert!(checked.count() > 0);
 }
 
-fn extensions<B: WordField>(base: impl Fn(&FieldDefinition) -> Option<B>) {
+fn extensions<B: WordField + Encoding>(base: impl Fn(&FieldDefinition) -> Option<B>) {
     macro_rules! degrees {
         ($($degree:literal => $suite:path),*) => {$(
-            let kernel = |field: &_, w| Some(Extension::<_, $degree>::new(base(field)?, w).unwrap());
-            binomials($degree, kernel, $suite);
+            let kernel = |field: &_| {
+                let base = base(field)?;
+                Some(Extension::<_, $degree>::new(base.clone(), step_over(&base, field, 0)))
+            };
+            each_of_degree($degree, kernel, $suite);
         )*};
     }
     use field_suite::check;
     degrees!(2 => check, 3 => check, 5 => check, 6 => with_odd_curve, 8 => check);
+}
+
+/// A cubic step over a quadratic one, and Nogami and Morikawa's three steps.
+fn towers<B: WordField + Encoding>(base: impl Fn(&FieldDefinition) -> Option<B>) {
+    let sextic = definition("cm31[v]/(v^3-v-(i+5))");
+    let ground = base(&sextic).unwrap();
+    let first = Extension::<_, 2>::new(ground.clone(), step_over(&ground, &sextic, 0));
+    field_suite::check(
+        &Extension::<_, 3>::new(first.clone(), step_over(&first, &sextic, 1)),
+        &sextic,
+    );
+
+    fn quadratic<B: Encoding>(base: B, field: &FieldDefinition, index: usize) -> Quadratic<B> {
+        Quadratic::new(base.clone(), step_over(&base, field, index))
+    }
+    for (_, notation) in FiniteField::catalogue().filter(|(name, _)| name.starts_with("tower")) {
+        let tower = definition(&notation);
+        let field =
+            quadratic(quadratic(quadratic(base(&tower).unwrap(), &tower, 0), &tower, 1), &tower, 2);
+        field_suite::check(&field, &tower);
+    }
 }
 
 fn montgomery<C: Multiplier, const N: usize>(
@@ -132,6 +181,20 @@ macro_rules! prime_fields {
         field_suite::check(&montgomery::<_, { limbs!(64) }>(cpu, &small), &small);
         field_suite::check(&montgomery::<_, { limbs!(521) }>(cpu, &large), &large);
 
+        macro_rules! pseudo_mersenne {
+            ($bits:literal, $p:literal) => {
+                let definition = prime($p);
+                let reduction =
+                    PseudoMersenne::<_, { limbs!($bits) }>::new(&definition.order.to_bytes_be());
+                field_suite::check(&PrimeField::new(cpu, reduction.unwrap()), &definition);
+            };
+        }
+        pseudo_mersenne!(89, "2^89-1");
+        pseudo_mersenne!(160, "2^160-2933");
+        pseudo_mersenne!(192, "2^192-237");
+        pseudo_mersenne!(255, "2^255-19");
+        pseudo_mersenne!(521, "2^521-1");
+
         with_odd_curve(&solinas::<_, P192, { limbs!(192) }>(cpu), &prime(NIST[0]));
         field_suite::check(&solinas::<_, P224, { limbs!(224) }>(cpu), &prime(NIST[1]));
         field_suite::check(&solinas::<_, P256, { limbs!(256) }>(cpu), &prime(NIST[2]));
@@ -159,20 +222,8 @@ macro_rules! binary_fields {
 }
 
 #[test]
-fn the_plain_field_agrees_with_pari() {
-    let Some(mut gp) = Gp::for_test() else { return };
-    let words = PRIMES_TO_31_BITS.iter().chain(&PRIMES_OF_32_BITS).chain(&PRIMES_TO_64_BITS);
-    let primes = words.chain(&PRIMES_TO_192_BITS).chain(&NIST).map(|p| prime(p));
-    let binomials = BINOMIALS.map(|(degree, p, w)| binomial(degree, p, w));
-    let binaries = [AES, FULL_WORD, B163, B191, B191_REVERSED, B233, B571].map(binary);
-    for definition in primes.chain(binomials).chain(binaries) {
-        field_suite::check_plain_field(&mut gp, &definition);
-    }
-}
-
-#[test]
 fn curves_on_the_heap() {
-    let (odd, even) = (binomial(3, "7", 2), binary(AES));
+    let (odd, even) = (definition("GF(7^3)"), binary(AES));
     with_odd_curve(&PlainField::new(odd.clone()), &odd);
     with_binary_curve(&PlainField::new(even.clone()), &even);
 }
@@ -194,7 +245,49 @@ fn word_primes() {
 }
 
 #[test]
+fn the_papers_word_reductions() {
+    fn check<L: Limb + TryFrom<u64>>(p: &str, reduction: WordReduction) {
+        let definition = prime(p);
+        let word = L::try_from(u64::try_from(&definition.order).unwrap()).ok().unwrap();
+        field_suite::check(&ClassicalPrime::new(word, reduction).unwrap(), &definition);
+    }
+    for reduction in [WordReduction::Barrett, WordReduction::Incomplete, WordReduction::Folding] {
+        for p in ["3", "2^14-3", "2^16-437", "2^16-165", "2^31-1", "2^32-5"] {
+            check::<u32>(p, reduction);
+            check::<u64>(p, reduction);
+        }
+        check::<u64>("2^64-2^32+1", reduction);
+    }
+    for p in ["5", "637116481", "4086122041", "2^31+11"] {
+        check::<u32>(p, WordReduction::Barrett);
+        check::<u32>(p, WordReduction::Incomplete);
+    }
+}
+
+#[test]
+fn fields_in_constants() {
+    const M31: WordPrime<u32> = WordPrime::<u32>::fixed((1 << 31) - 1);
+    const LIMBS: usize = 256 / NativeLimb::BITS as usize;
+    fieldcurve_core::fixed_field! {
+        Cm31: Extension<WordPrime<u32>, 2> = Extension::fixed_binomial(M31, M31.constant(-1));
+        Qm31: Extension<Cm31, 2> = Extension::fixed_binomial(Cm31, [M31.constant(2), M31.constant(1)]);
+        Quartic: Extension<WordPrime<u32>, 4> =
+            Extension::fixed(M31, [M31.constant(-1), M31.constant(-1), 0, 0]);
+        Goldilocks: WordPrime<u64> = WordPrime::<u64>::fixed(0xffff_ffff_0000_0001);
+        Secp256k1: PrimeField<Portable, Montgomery<NativeLimb, LIMBS>, LIMBS> =
+            PrimeField::fixed("0xfffffffffffffffffffffffffffffffffffffffffffffffffffffffefffffc2f");
+        Binary: BinaryField<Portable, LIMBS, LIMBS> = BinaryField::fixed(B233);
+    }
+    field_suite::check(&Qm31, &definition("qm31"));
+    field_suite::check(&Quartic, &definition("GF(2^31-1)[z]/(z^4+z+1)"));
+    field_suite::check(&Goldilocks, &definition("goldilocks"));
+    field_suite::check(&Secp256k1, &prime("2^256-2^32-977"));
+    field_suite::check(&Binary, &binary(B233));
+}
+
+#[test]
 fn extensions_in_32_bit_limbs() {
+    towers(word_prime::<u32>);
     extensions(word_prime::<u32>);
 }
 
@@ -243,6 +336,11 @@ mod x86_64 {
             with_odd_curve(&lane_prime(simd, &definition).unwrap(), &definition);
         }
         extensions(|definition| lane_prime(simd, definition));
+        towers(|definition| lane_prime(simd, definition));
+        for definition in PRIMES_TO_31_BITS.iter().chain(&PRIMES_OF_32_BITS).map(|p| prime(p)) {
+            let field = LanePrime::full(simd, u32::try_from(&definition.order).unwrap());
+            field_suite::check(&field.unwrap(), &definition);
+        }
     }
 
     #[test]
@@ -250,10 +348,11 @@ mod x86_64 {
         let Some(simd) = or_skip(Avx2::detect(), "AVX2") else { return };
         macro_rules! degrees {
             ($($degree:literal => $suite:path),*) => {$(
-                let kernel = |field: &_, w| {
-                    Some(PackedExtension::<_, $degree>::new(lane_prime(simd, field)?, w).unwrap())
+                let kernel = |field: &FieldDefinition| match &field.steps[0].modulus.tail[..] {
+                    [(0, w)] => Some(PackedExtension::<_, $degree>::new(lane_prime(simd, field)?, w.try_into().ok()?)),
+                    _ => None,
                 };
-                binomials($degree, kernel, $suite);
+                each_of_degree($degree, kernel, $suite);
             )*};
         }
         use field_suite::check;

@@ -5,6 +5,7 @@ mod curve_suite;
 mod field_suite;
 mod instances;
 mod refusals;
+mod run_time;
 mod samples;
 mod textbook;
 mod tiny_groups;

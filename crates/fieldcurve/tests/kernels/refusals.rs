@@ -3,7 +3,7 @@
 use fieldcurve_core::ParameterError::{Characteristic, EvenPrime, Reducible, Size};
 use fieldcurve_core::arch::Portable;
 use fieldcurve_core::curve::{BinaryWeierstrass, ShortWeierstrass};
-use fieldcurve_core::field::{BinaryField, Extension, Field, Montgomery, WordPrime};
+use fieldcurve_core::field::{BinaryField, Field, Montgomery, WordPrime};
 
 #[test]
 fn primes() {
@@ -16,9 +16,6 @@ fn primes() {
 
 #[test]
 fn moduli() {
-    let base = WordPrime::<u32>::new(7).unwrap();
-    assert_eq!(Extension::<_, 3>::new(base, 14).err(), Some(Reducible));
-
     let binary = |terms: &[_]| BinaryField::<_, 3, 1>::new(Portable::<u64>::new(), terms).err();
     assert_eq!(binary(&[191, 9]), Some(Reducible));
     for misfit in [&[][..], &[127, 1, 0], &[233, 74, 0], &[191, 182, 0]] {

@@ -38,13 +38,17 @@ impl Random {
 /// Elements at the edges of every kernel's bounds, first the few most extreme.
 pub fn extreme_elements(field: &FieldDefinition) -> Vec<BigUint> {
     let p = &field.characteristic;
-    let everywhere = |digit: BigUint| field.integer(&vec![digit; field.degree]);
+    let everywhere = |digit: BigUint| integer(field, &vec![digit; field.degree]);
     let mut elements = vec![0_u8.into(), 1_u8.into(), p - 1_u8, everywhere(p - 1_u8)];
     elements.extend([&field.order / p, &field.order - 2_u8, everywhere(p / 2_u8)]);
     // The residues that Montgomery's form holds as p - 1.
     let inverses = montgomery_radices(p).filter_map(|radix| radix.modinv(p));
     elements.extend(inverses.map(|inverse| everywhere(p - inverse)));
     elements
+}
+
+fn integer(field: &FieldDefinition, digits: &[BigUint]) -> BigUint {
+    digits.iter().rfold(BigUint::ZERO, |integer, digit| integer * &field.characteristic + digit)
 }
 
 fn montgomery_radices(p: &BigUint) -> impl Iterator<Item = BigUint> {
@@ -59,7 +63,7 @@ pub fn random_element(field: &FieldDefinition, random: &mut Random) -> BigUint {
         (0, _) => random.carry_prone(&field.order),
         (1, Some(unscale)) => {
             let digits = (0..field.degree).map(|_| random.carry_prone(p) * &unscale % p);
-            field.integer(&digits.collect::<Vec<_>>())
+            integer(field, &digits.collect::<Vec<_>>())
         }
         _ => random.below(&field.order),
     }

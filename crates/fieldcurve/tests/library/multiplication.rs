@@ -37,7 +37,7 @@ fn agrees_with_pari(name: &str) {
     // A multiple of R in Hasse's interval, which is narrower than R.
     let is_order = "ellisoncurve(E, G) && isprime(R) && ellmul(E, G, R) == [0] && N % R == 0";
     assert_eq!(gp.text(is_order), "1");
-    let q = &curve.field().order;
+    let q = curve.field().order();
     assert_eq!(gp.text(&format!("(N - {q} - 1)^2 <= 4 * {q}")), "1");
 
     // R times a random point has an order that divides the cofactor.
@@ -129,7 +129,7 @@ fn foreign_points_are_refused() {
     let (x, y) = coordinates(&curve.generator());
     assert!(matches!(curve.point(x.clone(), &y + 1_u8), Err(Error::NotOnCurve(_))));
     assert!(matches!(curve.point(0_u8.into(), 0_u8.into()), Err(Error::NotOnCurve(_))));
-    assert!(matches!(curve.point(x + &curve.field().order, y), Err(Error::NotAnElement { .. })));
+    assert!(matches!(curve.point(x + curve.field().order(), y), Err(Error::NotAnElement { .. })));
     let jobs = [(1.into(), other.generator())];
     assert!(matches!(curve.mul_batch_vartime(&jobs), Err(Error::NotOnCurve(_))));
 }

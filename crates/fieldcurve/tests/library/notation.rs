@@ -84,7 +84,7 @@ fn points() {
         ("t,2", "variable is z"),
         ("1/(z-z),2", "division by zero"),
         ("z+2147483630,2", "write 1 for its residue, or 0x7fffffee"),
-        (&format!("1,{}", curve.field().order), "not an element"),
+        (&format!("1,{}", curve.field().order()), "not an element"),
     ];
     for (text, cause) in refusals {
         let message = curve.parse_point(text).unwrap_err().to_string();

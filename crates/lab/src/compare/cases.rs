@@ -28,7 +28,7 @@ impl Cases {
             random.fill_bytes(&mut bytes);
             BigUint::from_bytes_be(&bytes) % (bound - 1_u8) + 1_u8
         };
-        let (q, r) = (&curve.field().order, curve.subgroup_order());
+        let (q, r) = (curve.field().order(), curve.subgroup_order());
 
         let logarithms: Vec<_> = (0..BATCH).map(|_| [r, r].map(&mut nonzero_below)).collect();
         let points = times_generator(&reference, logarithms.iter().flatten().cloned())?;
@@ -54,7 +54,7 @@ impl Cases {
         count: usize,
     ) -> Result<Vec<Outcome>, Error> {
         let curve = &self.reference;
-        let plain = PlainField::new(curve.field().clone());
+        let plain = PlainField::new(curve.field().definition().clone());
         let cases = self.operands(count).iter().zip(&self.logarithms);
         let in_field = |result: &dyn Fn(&[BigUint; 2]) -> BigUint| {
             Ok(cases.clone().map(|(case, _)| Outcome::Element(result(&case.elements))).collect())

@@ -56,7 +56,7 @@ impl Row {
         Self {
             curve: curve.name().to_owned(),
             variant: kernel.variant,
-            field: curve.field().notation.clone(),
+            field: curve.field().to_string(),
             kernel: kernel.instructions,
             lanes: kernel.lanes,
             invert_over_mul: ns.of(Operation::Invert) / ns.of(Operation::Mul),

@@ -1,0 +1,62 @@
+//! What an element's conjugates over GF(p) give.
+
+use fieldcurve_core::field::Field;
+use fieldcurve_core::internals::conjugate_product;
+use num_bigint::BigUint;
+
+use super::Element;
+use crate::integers::prime_divisors;
+use crate::kernel::{Buffer, Kernel, power_basis};
+
+impl Element {
+    /// `self^(p^power)`. A negative power gives the inverse map.
+    #[must_use]
+    pub fn frobenius(&self, power: i64) -> Self {
+        let power = power.rem_euclid(self.field.degree() as i64) as usize;
+        self.sibling(self.kernel().frobenius(&self.value, power))
+    }
+
+    /// The product of its conjugates, as an element of GF(p).
+    #[must_use]
+    pub fn norm(&self) -> Self {
+        self.over_conjugates(Kernel::mul)
+    }
+
+    /// The sum of its conjugates, as an element of GF(p).
+    #[must_use]
+    pub fn trace(&self) -> Self {
+        self.over_conjugates(Kernel::add)
+    }
+
+    fn over_conjugates(&self, join: fn(&Kernel, &Buffer, &Buffer) -> Buffer) -> Self {
+        let (kernel, prime_field) = (self.kernel(), self.field.prime_field());
+        let frobenius = |a: &Buffer, power| kernel.frobenius(a, power);
+        let result = conjugate_product(
+            self.value.clone(),
+            kernel.degree(),
+            &|a, b| join(kernel, a, b),
+            &frobenius,
+        );
+        let constant = &kernel.export(&result)[..kernel.layout().width.div_ceil(64)];
+        prime_field.wrap(prime_field.kernel().import(constant))
+    }
+
+    /// The coefficients, lowest first, of the monic polynomial over GF(p) of least degree that has
+    /// this root.
+    pub fn minimal_polynomial_vartime(&self) -> Vec<BigUint> {
+        let mut degree = self.field.degree();
+        for prime in prime_divisors(degree) {
+            while degree.is_multiple_of(prime) && self.frobenius((degree / prime) as i64) == *self {
+                degree /= prime;
+            }
+        }
+        let (modulus, ..) =
+            power_basis(self.kernel(), &self.value, degree).expect("that is its degree");
+        let mut coefficients = vec![BigUint::ZERO; degree];
+        for (exponent, term) in modulus.tail {
+            coefficients[exponent] = self.field.characteristic() - term;
+        }
+        coefficients.push(1_u8.into());
+        coefficients
+    }
+}

@@ -1,0 +1,141 @@
+//! A user's own loop, compiled for the field's kernel and run on its lanes.
+
+use std::borrow::Cow;
+
+use bytemuck::Pod;
+use fieldcurve_core::Mask;
+use fieldcurve_core::field::Field;
+
+use super::{Array, Element, FiniteField};
+use crate::error::Error;
+use crate::kernel::{Buffer, TypedVisitor};
+
+/// Code that is generic over a field, for [`FiniteField::visit`].
+///
+/// ```
+#[doc = include_str!("../../examples/lanes.rs")]
+/// ```
+pub trait Visitor {
+    /// What the code returns.
+    type Output;
+
+    /// The code. Mark it `#[inline(always)]`, so that it is compiled for the processor's vectors.
+    fn visit<F: Field>(self, lanes: &Lanes<'_, F>) -> Self::Output;
+}
+
+/// A field's kernel, with the ways into its vectors and out of them.
+pub struct Lanes<'a, F: Field> {
+    field: &'a FiniteField,
+    kernel: &'a F,
+    /// Whether a vector is a block of an array. If not, it is a single element.
+    is_block: bool,
+    load: for<'b> fn(&'b [u8], usize) -> Cow<'b, [F::Element]>,
+    bytes: fn(&F::Element) -> &[u8],
+}
+
+impl FiniteField {
+    /// Runs `visitor` on this field's kernel.
+    ///
+    /// It is compiled in, with no call for an operation, for a prime below 2^64, and on AVX2 for a
+    /// field of degree up to 8 over a prime below 2^31. Any other field runs it on one element at a
+    /// time, with a call for each operation.
+    pub fn visit<V: Visitor>(&self, visitor: V) -> V::Output {
+        self.kernel().visit_typed(OnBlocks { field: self, visitor }).unwrap_or_else(
+            |OnBlocks { visitor, .. }| {
+                visitor.visit(&Lanes {
+                    field: self,
+                    kernel: self.kernel(),
+                    is_block: self.lanes() == 1,
+                    load: |bytes, size| bytes.chunks(size).map(Buffer::copy_of).collect(),
+                    bytes: |a| a,
+                })
+            },
+        )
+    }
+}
+
+struct OnBlocks<'a, V> {
+    field: &'a FiniteField,
+    visitor: V,
+}
+
+impl<V: Visitor> TypedVisitor for OnBlocks<'_, V> {
+    type Output = V::Output;
+
+    fn visit<F: Field<Element: Pod>>(self, kernel: &F) -> V::Output {
+        let lanes = Lanes {
+            field: self.field,
+            kernel,
+            is_block: true,
+            load: |bytes, _| Cow::Borrowed(bytemuck::cast_slice(bytes)),
+            bytes: bytemuck::bytes_of,
+        };
+        enter!(kernel, self.visitor.visit(&lanes))
+    }
+}
+
+impl<'a, F: Field> Lanes<'a, F> {
+    /// The kernel, whose elements are vectors of `F::Mask::LANES` elements.
+    #[inline(always)]
+    pub fn kernel(&self) -> &'a F {
+        self.kernel
+    }
+
+    /// The vectors of `array`, the last one filled up with zeros. As a rule nothing is copied.
+    ///
+    /// # Errors
+    ///
+    /// If the array is of neither the visited field nor a lower step of it.
+    pub fn read<'b>(&self, array: &'b Array) -> Result<Cow<'b, [F::Element]>, Error> {
+        let size = self.field.blocks().size;
+        Ok(match array.in_field(self.field)? {
+            array if !self.is_block => {
+                array.iter().map(|element| self.single(&element.value)).collect()
+            }
+            Cow::Borrowed(array) => (self.load)(&array.blocks, size),
+            Cow::Owned(array) => (self.load)(&array.blocks, size).into_owned().into(),
+        })
+    }
+
+    /// The vector with `element` in every lane.
+    ///
+    /// # Errors
+    ///
+    /// If it is of neither the visited field nor a lower step of it.
+    pub fn splat(&self, element: &Element) -> Result<F::Element, Error> {
+        let array = self.field.array(std::iter::repeat_n(element.clone(), F::Mask::LANES))?;
+        Ok(self.read(&array)?[0].clone())
+    }
+
+    /// The array of the first `length` elements of `vectors`, or of all if they are fewer.
+    pub fn array(&self, vectors: &[F::Element], length: usize) -> Array {
+        let (layout, length) = (self.field.blocks(), length.min(vectors.len() * F::Mask::LANES));
+        let blocks = Buffer::filled(length.div_ceil(layout.lanes) * layout.size, |blocks| {
+            if self.is_block {
+                blocks
+                    .chunks_mut(layout.size)
+                    .zip(vectors)
+                    .for_each(|(block, vector)| block.copy_from_slice((self.bytes)(vector)));
+                layout.pad(blocks, length, &self.field.kernel().zero());
+            } else {
+                (0..length)
+                    .for_each(|index| layout.set(blocks, index, (self.bytes)(&vectors[index])));
+            }
+        });
+        Array { field: self.field.clone(), length, blocks }
+    }
+
+    /// The sum of the lanes of `vector`.
+    pub fn sum(&self, vector: &F::Element) -> Element {
+        let bytes = (self.bytes)(vector);
+        if self.is_block {
+            self.field.blocks().sum_of_lanes(bytes)
+        } else {
+            self.field.wrap(Buffer::copy_of(bytes))
+        }
+    }
+
+    fn single(&self, value: &[u8]) -> F::Element {
+        (self.load)(value, value.len())[0].clone()
+    }
+}

@@ -1,0 +1,129 @@
+//! Powers with a public exponent, by the methods of Avanzi and Mihailescu, "Generic Efficient
+//! Arithmetic Algorithms for PAFFs" (2003).
+
+mod cost;
+mod methods;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{Signed, Zero};
+
+use self::cost::Job;
+use self::methods::Table;
+use super::Element;
+use crate::error::Error;
+
+/// The widest window: a table has up to 2^12 entries for each of its rows.
+const MOST_WINDOW: usize = 12;
+
+/// A way to raise g to a power, for [`PowerTable`].
+///
+/// The last four write the exponent in base p, and get the p-th powers from the Frobenius map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Powering {
+    /// A squaring for each bit, and a product for each set one.
+    SquareAndMultiply,
+    /// A product for each window, from a table of odd powers.
+    SlidingWindow,
+    /// The digits share one run of squarings, and take a product for each set bit.
+    Lenstra,
+    /// The digits share the powers g^(2^(j*l)), which each collects by the values of its windows.
+    Yao,
+    /// Baby and giant windows, their Algorithm 1: a table of every g^(d*2^(j*l)), then a product for
+    /// each window and no squaring.
+    BabyGiant,
+    /// Their Algorithm 2: a table of g^d only, and a Frobenius map for each window.
+    FrobeniusHeavy,
+}
+
+/// The powers of one base that a method needs, kept for any number of exponents.
+///
+/// ```
+/// use fieldcurve::{FiniteField, PowerTable, Powering};
+///
+/// let g = FiniteField::new("paff-large-8")?.evaluate_vartime("z+1")?;
+/// let table = PowerTable::new(&g, Powering::BabyGiant, Some(4))?;
+/// assert_eq!(table.pow_vartime(&(-5).into()), g.pow_vartime(&(-5).into()));
+/// # Ok::<(), fieldcurve::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct PowerTable {
+    base: Element,
+    table: Table,
+}
+
+impl PowerTable {
+    /// The table for `method`, with a window of so many bits, or else with the one that a cost model
+    /// finds best for one full exponent. The first and third methods have no window.
+    ///
+    /// # Errors
+    ///
+    /// If the window is not from 1 to 12, or the table would be over the limit of 1 GiB.
+    pub fn new(base: &Element, method: Powering, window: Option<usize>) -> Result<Self, Error> {
+        let job = Job::new(&base.field, base.field.order(), 1);
+        let window = window.unwrap_or_else(|| job.cheapest(&[method]).1);
+        if !(1..=MOST_WINDOW).contains(&window) {
+            return Err(Error::Limit("a window has from 1 to 12 bits"));
+        }
+        if !job.fits(method, window) {
+            return Err(Error::Limit("the table is over the limit of 1 GiB"));
+        }
+        Ok(Self::planned(base, (method, window)))
+    }
+
+    /// The table that costs least in all for about so many full `exponents`.
+    pub fn for_fixed_base(base: &Element, exponents: usize) -> Self {
+        Self::planned(
+            base,
+            Job::new(&base.field, base.field.order(), exponents).cheapest(&cost::CONTENDERS),
+        )
+    }
+
+    fn planned(base: &Element, (method, window): (Powering, usize)) -> Self {
+        Self { base: base.clone(), table: Table::new(base.kernel(), &base.value, method, window) }
+    }
+
+    /// The method in use.
+    pub fn method(&self) -> Powering {
+        self.table.method
+    }
+
+    /// The bits of a window.
+    pub fn window(&self) -> usize {
+        self.table.window
+    }
+
+    /// As [`Element::pow_vartime`].
+    pub fn pow_vartime(&self, exponent: &BigInt) -> Option<Element> {
+        self.base.signed_power(exponent, |size| self.table.pow(self.base.kernel(), size))
+    }
+}
+
+impl Element {
+    /// The power, by the method that a cost model finds fastest. The exponent may be negative or
+    /// pass the order. 0^0 is 1, and a negative power of 0 is `None`.
+    pub fn pow_vartime(&self, exponent: &BigInt) -> Option<Self> {
+        self.signed_power(exponent, |size| {
+            let (method, window) = Job::new(&self.field, size, 1).cheapest(&cost::CONTENDERS);
+            Table::new(self.kernel(), &self.value, method, window).pow(self.kernel(), size)
+        })
+    }
+
+    /// `power` takes an exponent from 1 to q - 1.
+    fn signed_power(
+        &self,
+        exponent: &BigInt,
+        power: impl Fn(&BigUint) -> crate::kernel::Buffer,
+    ) -> Option<Self> {
+        let result = match exponent.magnitude() {
+            zero if zero.is_zero() => self.field.one(),
+            size if size < self.field.order() => self.sibling(power(size)),
+            // From the first on, the powers of any element repeat with period q - 1.
+            size => {
+                self.sibling(power(&((size - 1_u8).mod_floor(&(self.field.order() - 1_u8)) + 1_u8)))
+            }
+        };
+        if exponent.is_negative() { result.inverse() } else { Some(result) }
+    }
+}

@@ -1,0 +1,111 @@
+//! Primes, prime powers and factors.
+
+use fieldcurve_core::field::Field;
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_prime::{PrimalityTestConfig, nt_funcs};
+use num_traits::{One, Zero};
+
+use crate::error::Error;
+use crate::kernel::Builder;
+use crate::limits::CHARACTERISTIC_BITS;
+use crate::patience::Patience;
+
+/// Trial division goes this far.
+const SMALL: u32 = 1 << 10;
+
+/// Exact below 2^64, and Baillie-PSW above, which has no known exception.
+pub(crate) fn is_prime(n: &BigUint) -> bool {
+    nt_funcs::is_prime(n, Some(PrimalityTestConfig::bpsw())).probably()
+}
+
+/// The primes that divide `n`, which is not zero.
+pub(crate) fn prime_divisors(n: usize) -> impl Iterator<Item = usize> {
+    nt_funcs::factorize64(n as u64).into_keys().map(|prime| prime as usize)
+}
+
+/// The least prime factor of `n`, if it is small.
+pub(crate) fn small_factor(n: &BigUint) -> Option<u32> {
+    (2..SMALL).find(|&divisor| (n % divisor).is_zero())
+}
+
+/// The least root of `n`, which is at least 2, and the power that it is the root of.
+pub(crate) fn least_root(n: &BigUint) -> (BigUint, usize) {
+    if let Some(factor) = small_factor(n) {
+        let (mut rest, mut power) = (n.clone(), 0);
+        while (&rest % factor).is_zero() {
+            (rest, power) = (rest / factor, power + 1);
+        }
+        // Any other root would not be prime, which is all that the caller asks.
+        return if rest.is_one() { (factor.into(), power) } else { (n.clone(), 1) };
+    }
+    let exponents = (2..=n.bits() / u64::from(SMALL.ilog2())).filter(|&k| nt_funcs::is_prime64(k));
+    let exact =
+        |k: u64| Some((n.nth_root(k as u32), k)).filter(|(root, _)| root.pow(k as u32) == *n);
+    match exponents.filter_map(exact).next() {
+        Some((root, k)) => {
+            let (least, power) = least_root(&root);
+            (least, power * k as usize)
+        }
+        None => (n.clone(), 1),
+    }
+}
+
+/// The values at p of the cyclotomic polynomials whose product is p^n - 1.
+pub(crate) fn cyclotomic_pieces(p: &BigUint, n: usize) -> Vec<BigUint> {
+    let mut pieces: Vec<(usize, BigUint)> = Vec::new();
+    for d in (1..=n).filter(|&d| n.is_multiple_of(d)) {
+        let lower = pieces.iter().filter(|(e, _)| d.is_multiple_of(*e)).map(|(_, piece)| piece);
+        pieces.push((d, (p.pow(d as u32) - 1_u8) / lower.product::<BigUint>()));
+    }
+    pieces.into_iter().map(|(_, piece)| piece).collect()
+}
+
+/// A proper factor of the composite `n`, by trial division and then Pollard's rho with Brent's cycles.
+pub(crate) fn split(
+    n: &BigUint,
+    builder: Builder,
+    patience: Patience<'_>,
+) -> Result<BigUint, Error> {
+    const WORK: &str = "factoring the order of the multiplicative group";
+    const STEPS_FOR_A_GCD: u64 = 256;
+    if let Some(factor) = small_factor(n) {
+        return Ok(factor.into());
+    }
+    if n.bits() > CHARACTERISTIC_BITS {
+        return Err(Error::Limit(
+            "a composite factor of the group's order is over the limit of 4,096 bits",
+        ));
+    }
+    let ring = builder.prime(n);
+    let (mut increment, mut steps_for_a_gcd) = (ring.zero(), STEPS_FOR_A_GCD);
+    loop {
+        increment = ring.add(&increment, &ring.one());
+        let (mut walker, mut anchor, mut product) = (increment.clone(), ring.zero(), ring.one());
+        for step in 1_u64.. {
+            walker = ring.add(&ring.square(&walker), &increment);
+            product = ring.mul(&product, &ring.sub(&walker, &anchor));
+            if step.is_power_of_two() {
+                anchor = walker.clone();
+            }
+            if step.is_multiple_of(steps_for_a_gcd) {
+                patience.check(WORK)?;
+                match ring.integer(&product).gcd(n) {
+                    one if one.is_one() => {}
+                    factor if factor != *n => return Ok(factor),
+                    _ => break,
+                }
+            }
+        }
+        // All the factors came at once, so they are small: look more often.
+        steps_for_a_gcd = steps_for_a_gcd.div_ceil(16);
+    }
+}
+
+/// Writes `integer` big-endian, padded with zeros.
+pub(crate) fn write_be(integer: &BigUint, bytes: &mut [u8]) {
+    let digits = integer.to_bytes_be();
+    let (padding, rest) = bytes.split_at_mut(bytes.len() - digits.len());
+    padding.fill(0);
+    rest.copy_from_slice(&digits);
+}

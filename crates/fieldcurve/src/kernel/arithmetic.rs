@@ -1,0 +1,116 @@
+//! The operations that are called through a pointer, each on a whole slice of elements.
+
+use std::any::Any;
+
+use super::buffer::with_scratch;
+
+/// A ring's arithmetic on elements of [`size`](Self::size) bytes that stand end to end.
+///
+/// An element may be a block of lanes. Zero bytes are the element 0, slices are aligned as a
+/// [`Buffer`](super::Buffer)'s elements are, and operands have equal lengths unless it says not.
+pub(crate) trait Arithmetic: Any + Send + Sync {
+    fn size(&self) -> usize;
+
+    fn add_assign(&self, a: &mut [u8], b: &[u8]);
+
+    fn sub_assign(&self, a: &mut [u8], b: &[u8]);
+
+    fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]);
+
+    fn square(&self, a: &[u8], squares: &mut [u8]);
+
+    /// The lanes in which all of `a` is zero, as bits. Those above the lanes mean nothing.
+    fn zero_lanes(&self, a: &[u8]) -> u32;
+
+    /// One `factor` times each of `a`.
+    fn scale(&self, factor: &[u8], a: &[u8], products: &mut [u8]) {
+        for (a, product) in a.chunks(self.size()).zip(products.chunks_mut(self.size())) {
+            self.mul(factor, a, product);
+        }
+    }
+
+    /// The sum of the products.
+    fn dot(&self, a: &[u8], b: &[u8], sum: &mut [u8]) {
+        dot_by_products(self, a, b, sum);
+    }
+
+    /// Coefficients `first` and up of the product of two polynomials, of any lengths.
+    fn product_part(&self, a: &[u8], b: &[u8], first: usize, part: &mut [u8]) {
+        product_part_by(self.size(), (a, b), first, part, &|a, b, sum| self.dot(a, b, sum));
+    }
+
+    /// As the core's method of this name. Returns whether there is such a product.
+    fn times_generator_plus(&self, _a: &[u8], _k: u8, _product: &mut [u8]) -> bool {
+        false
+    }
+}
+
+/// A dot product in which each product is reduced by itself.
+pub(super) fn dot_by_products<A: Arithmetic + ?Sized>(
+    ring: &A,
+    a: &[u8],
+    b: &[u8],
+    sum: &mut [u8],
+) {
+    let size = ring.size();
+    let piece = (1024 / size).max(1) * size;
+    sum.fill(0);
+    with_scratch(piece.min(a.len()), |scratch| {
+        for (index, (a, b)) in a.chunks(piece).zip(b.chunks(piece)).enumerate() {
+            let mut terms = &mut scratch[..a.len()];
+            ring.mul(a, b, terms);
+            while terms.len() > size {
+                let (kept, folded) = terms.split_at_mut((terms.len() / size).div_ceil(2) * size);
+                ring.add_assign(&mut kept[..folded.len()], folded);
+                terms = kept;
+            }
+            if index == 0 { sum.copy_from_slice(terms) } else { ring.add_assign(sum, terms) }
+        }
+    });
+}
+
+pub(super) type Dot<'a> = &'a dyn Fn(&[u8], &[u8], &mut [u8]);
+
+/// [`Arithmetic::product_part`] with one `dot` for each coefficient.
+pub(super) fn product_part_by(
+    size: usize,
+    (a, b): (&[u8], &[u8]),
+    first: usize,
+    part: &mut [u8],
+    dot: Dot<'_>,
+) {
+    with_scratch(b.len(), |reversed| {
+        reverse(size, b, reversed);
+        let lengths = (a.len() / size, b.len() / size);
+        for (degree, sum) in (first..).zip(part.chunks_mut(size)) {
+            let terms = contributors(lengths, degree);
+            let offset = (lengths.1 + terms.start).saturating_sub(degree + 1);
+            let a = &a[terms.start * size..terms.end * size];
+            dot(a, &reversed[offset * size..][..a.len()], sum);
+        }
+    });
+}
+
+/// The i for which a_i * b_(degree - i) exists, given the lengths of a and b.
+#[inline(always)]
+pub(super) fn contributors((a, b): (usize, usize), degree: usize) -> std::ops::Range<usize> {
+    let end = a.min(degree + 1);
+    (degree + 1).saturating_sub(b).min(end)..end
+}
+
+/// Copies the elements of `a` in the opposite order.
+pub(super) fn reverse(size: usize, a: &[u8], reversed: &mut [u8]) {
+    for (place, element) in reversed.chunks_mut(size).zip(a.rchunks(size)) {
+        place.copy_from_slice(element);
+    }
+}
+
+/// [`Arithmetic::zero_lanes`] for one lane whose zero has one form.
+pub(super) fn all_zero_bytes(a: &[u8]) -> u32 {
+    u32::from(a.iter().fold(0, |bits, byte| bits | byte) == 0)
+}
+
+/// Addition and subtraction in characteristic 2.
+pub(super) fn xor_assign(a: &mut [u8], b: &[u8]) {
+    a.iter_mut().zip(b).for_each(|(a, b)| *a ^= b);
+}

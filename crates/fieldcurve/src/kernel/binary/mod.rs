@@ -1,0 +1,9 @@
+//! Kernels for fields of characteristic 2.
+
+mod limbs;
+mod log_table;
+mod wide;
+
+pub(super) use limbs::BinaryLimbs;
+pub(super) use log_table::{LogTable, MOST_BITS as MOST_LOG_TABLE_BITS};
+pub(super) use wide::WideBinary;

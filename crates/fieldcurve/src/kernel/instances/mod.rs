@@ -1,0 +1,289 @@
+//! The table of the core's kernels that are compiled in. It is what bounds the build time.
+
+#[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
+#[cfg_attr(not(target_arch = "x86_64"), path = "untuned.rs")]
+mod tuned;
+
+use std::any::Any;
+use std::sync::Arc;
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use fieldcurve_core::Bit;
+use fieldcurve_core::arch::{Carryless, Multiplier, Portable};
+use fieldcurve_core::field::{
+    Encoding, Extension, Field, Montgomery, P192, P224, P256, P384, PrimeField, PseudoMersenne,
+    Quadratic, Solinas, SolinasPrime, WordField, WordPrime,
+};
+use fieldcurve_core::internals::{ClassicalPrime, WordReduction, conjugate_product};
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, ToPrimitive};
+
+use super::binary::WideBinary;
+use super::leaf::{Leaf, Plain};
+use super::{Arithmetic, Backend, Buffer, Inversion, Kernel, Layout, Parts, Representation, Word};
+use crate::definition::Modulus;
+
+const PORTABLE: Portable<u64> = Portable::new();
+
+/// The arithmetic of a field on blocks, in which each 32-bit word of an element becomes a vector.
+#[derive(Clone)]
+pub(crate) struct Lanes {
+    pub(crate) arithmetic: Arc<dyn Arithmetic>,
+    pub(crate) count: usize,
+}
+
+impl Lanes {
+    /// Each of `elements` in every lane.
+    pub(crate) fn broadcast(&self, elements: &[u8]) -> Buffer {
+        Buffer::filled(elements.len() * self.count, |blocks| {
+            let vectors = cast_slice_mut::<_, u32>(blocks).chunks_mut(self.count);
+            vectors.zip(cast_slice(elements)).for_each(|(vector, &word)| vector.fill(word));
+        })
+    }
+}
+
+/// The arithmetic and the inversion of a step, in the layout that its representation has.
+pub(super) struct Specialised {
+    pub(super) arithmetic: Arc<dyn Arithmetic>,
+    pub(super) inversion: Inversion,
+    pub(super) description: String,
+}
+
+impl Specialised {
+    fn new<F: Plain>(field: F, description: String) -> Self {
+        let leaf = Leaf::<_>(field);
+        Self { inversion: leaf.inversion(), arithmetic: Arc::new(leaf), description }
+    }
+}
+
+/// Evaluates `$instance` with the constant `$n` equal to `$size`, if that is one of the list.
+macro_rules! for_size {
+    ($size:expr, $n:ident in [$($listed:literal),*] => $instance:expr) => {
+        match $size {
+            $($listed => {
+                const $n: usize = $listed;
+                $instance
+            })*
+            _ => None,
+        }
+    };
+}
+
+use for_size;
+
+fn ground<A: Arithmetic + Representation>(
+    field: A,
+    inversion: Inversion,
+    layout: Layout,
+    description: String,
+) -> Parts {
+    let field = Arc::new(field);
+    Parts::new(field.clone(), field, inversion, layout, description)
+}
+
+fn prime_leaf<F: Plain<Mask = Bit> + Encoding, const WORD: bool>(
+    field: F,
+    p: &BigUint,
+    description: String,
+) -> Parts {
+    let leaf = Leaf::<_, WORD>(field);
+    let inversion = leaf.inversion();
+    ground(leaf, inversion, Layout::new(p.clone(), 1), description)
+}
+
+/// The integers modulo an odd `p` of at most 4,096 bits. `any_form` ignores its special form.
+pub(super) fn prime(p: &BigUint, backend: Backend, any_form: bool) -> Parts {
+    let one_word = |bits| format!("Montgomery, one {bits}-bit word");
+    if let Some(field) = p.to_u32().and_then(|p| WordPrime::new(p).ok()) {
+        let parts = Parts {
+            word: Some(Word::Narrow(field)),
+            ..prime_leaf::<_, true>(field, p, one_word(32))
+        };
+        return tuned::with_vectors(&parts, field, backend).unwrap_or(parts);
+    }
+    if let Some(field) = p.to_u64().and_then(|p| WordPrime::new(p).ok()) {
+        return Parts {
+            word: Some(Word::Wide(field)),
+            ..prime_leaf::<_, true>(field, p, one_word(64))
+        };
+    }
+    let portable = || {
+        // On x86-64 this is a fallback, and worth few instances.
+        if const { cfg!(target_arch = "x86_64") } {
+            let limbs = p.iter_u64_digits().len().next_power_of_two().max(4);
+            for_size!(limbs, N in [4, 8, 16, 32, 64] => montgomery::<_, N>(PORTABLE, p))
+        } else {
+            several_words(PORTABLE, p, any_form)
+        }
+    };
+    tuned::prime(p, backend, any_form).or_else(portable).expect("p is odd, and within the limit")
+}
+
+fn several_words<C: Multiplier<Limb = u64>>(cpu: C, p: &BigUint, any_form: bool) -> Option<Parts> {
+    let limbs = p.iter_u64_digits().len();
+    let special = || {
+        (solinas::<C, P192, 3>(cpu, p))
+            .or_else(|| solinas::<C, P224, 4>(cpu, p))
+            .or_else(|| solinas::<C, P256, 4>(cpu, p))
+            .or_else(|| solinas::<C, P384, 6>(cpu, p))
+            .or_else(|| for_size!(limbs, N in [2, 3, 4, 5, 6, 7, 8, 9] => pseudo_mersenne::<C, N>(cpu, p)))
+    };
+    (!any_form).then(special).flatten().or_else(|| {
+        let class = [limbs.min(9), 12, 16, 24, 32, 48, 64].into_iter().find(|&class| class >= limbs)?;
+        for_size!(class, N in [2, 3, 4, 5, 6, 7, 8, 9, 12, 16, 24, 32, 48, 64] => montgomery::<C, N>(cpu, p))
+    })
+}
+
+fn in_limbs<C: Multiplier>(reduction: &str, limbs: usize) -> String {
+    format!("{reduction}, {limbs} limbs, {}", C::NAME)
+}
+
+fn montgomery<C: Multiplier<Limb = u64>, const N: usize>(cpu: C, p: &BigUint) -> Option<Parts> {
+    let field = PrimeField::new(cpu, Montgomery::<_, N>::new(&p.to_bytes_be()).ok()?);
+    Some(prime_leaf::<_, false>(field, p, in_limbs::<C>("Montgomery", N)))
+}
+
+fn pseudo_mersenne<C: Multiplier<Limb = u64>, const N: usize>(
+    cpu: C,
+    p: &BigUint,
+) -> Option<Parts> {
+    let field = PrimeField::new(cpu, PseudoMersenne::<_, N>::new(&p.to_bytes_be()).ok()?);
+    Some(prime_leaf::<_, false>(field, p, in_limbs::<C>("pseudo-Mersenne", N)))
+}
+
+/// The value of a Solinas prime.
+pub(crate) fn solinas_prime<P: SolinasPrime>() -> BigUint {
+    let tail: BigInt = P::TAIL.iter().map(|&(sign, exponent)| BigInt::from(sign) << exponent).sum();
+    ((BigInt::one() << P::BITS) - tail).into_parts().1
+}
+
+fn solinas<C, P, const N: usize>(cpu: C, p: &BigUint) -> Option<Parts>
+where
+    C: Multiplier<Limb = u64>,
+    P: SolinasPrime + Send + Sync + 'static,
+{
+    (*p == solinas_prime::<P>()).then(|| {
+        prime_leaf::<_, false>(
+            PrimeField::new(cpu, Solinas::<P, _, N>::new()),
+            p,
+            in_limbs::<C>("Solinas", N),
+        )
+    })
+}
+
+/// GF(p) with one of the papers' reductions, if p fits a word and that reduction.
+pub(super) fn classical_prime(p: &BigUint, reduction: WordReduction) -> Option<Parts> {
+    let description = match reduction {
+        WordReduction::Barrett => "Barrett, one word",
+        WordReduction::Incomplete => "incomplete reduction, one word",
+        WordReduction::Folding => "folding, one word",
+    };
+    Some(match p.to_u32() {
+        Some(word) => {
+            prime_leaf::<_, true>(ClassicalPrime::new(word, reduction).ok()?, p, description.into())
+        }
+        None => prime_leaf::<_, true>(
+            ClassicalPrime::new(p.to_u64()?, reduction).ok()?,
+            p,
+            description.into(),
+        ),
+    })
+}
+
+/// GF(2)\[z\] modulo an irreducible polynomial.
+pub(super) fn binary(modulus: &Modulus, backend: Backend) -> Parts {
+    tuned::binary(modulus, backend).unwrap_or_else(|| binary_ring(modulus, backend))
+}
+
+/// GF(2)\[z\] modulo any polynomial.
+pub(super) fn binary_ring(modulus: &Modulus, backend: Backend) -> Parts {
+    tuned::binary_ring(modulus, backend).unwrap_or_else(|| wide_binary(PORTABLE, modulus))
+}
+
+fn wide_binary<C: Carryless<Limb = u64>>(cpu: C, modulus: &Modulus) -> Parts {
+    let (degree, mut tail) = (modulus.degree, BigUint::ZERO);
+    modulus.tail.iter().for_each(|&(exponent, _)| tail.set_bit(exponent as u64, true));
+    // Itoh-Tsujii, in which the norm is 1.
+    let inversion = Inversion::new(move |kernel, a, inverse| {
+        let frobenius = |a: &Buffer, power| kernel.squarings(a, power);
+        let first = kernel.squarings(a, 1);
+        inverse.copy_from_slice(&conjugate_product(
+            first,
+            (degree - 1).max(1),
+            &|a, b| kernel.mul(a, b),
+            &frobenius,
+        ));
+    });
+    let description = format!("carry-less, any length, {}", C::NAME);
+    ground(
+        WideBinary::new(cpu, degree, &tail),
+        inversion,
+        Layout::new(2_u8.into(), degree),
+        description,
+    )
+}
+
+fn array_of<E: Pod, const N: usize>(coefficients: &[Buffer]) -> [E; N] {
+    std::array::from_fn(|i| *bytemuck::from_bytes(&coefficients[i]))
+}
+
+/// An extension of a word-sized prime, if its degree has an instance.
+pub(super) fn extension(word: Word, tail: &[Buffer], backend: Backend) -> Option<Specialised> {
+    fn scalar<B: Plain + WordField<Element: Send + Sync>>(
+        base: B,
+        tail: &[Buffer],
+    ) -> Option<Specialised> {
+        for_size!(tail.len(), N in [2, 3, 4, 5, 6, 7, 8] => {
+            let field = Extension::<_, N>::new(base, array_of(tail));
+            Some(Specialised::new(field, "unrolled, with one reduction for each coefficient".into()))
+        })
+    }
+    match word {
+        Word::Narrow(base) => {
+            tuned::packed_extension(base, tail, backend).or_else(|| scalar(base, tail))
+        }
+        Word::Wide(base) => scalar(base, tail),
+    }
+}
+
+/// The same extension in lanes, if there is an instance.
+pub(super) fn lane_extension(subfield: &Kernel, tail: &[Buffer]) -> Option<Lanes> {
+    tuned::lane_extension(subfield.lanes()?, tail)
+}
+
+/// One more of Nogami and Morikawa's steps with no pointer in it, up to three over a 32-bit prime.
+pub(super) fn quadratic_step(subfield: &Kernel, tail: &[Buffer]) -> Option<Specialised> {
+    type First = Quadratic<WordPrime<u32>>;
+    fn over<B: Plain<Element: Send + Sync>>(base: &B, tail: &[Buffer]) -> Specialised {
+        Specialised::new(Quadratic::new(base.clone(), array_of(tail)), String::new())
+    }
+    let below: &dyn Any = subfield.arithmetic();
+    match subfield.0.word {
+        Some(Word::Narrow(base)) if !subfield.0.is_chosen => Some(over(&base, tail)),
+        _ => (below.downcast_ref::<Leaf<First>>().map(|leaf| over(&leaf.0, tail))).or_else(|| {
+            below.downcast_ref::<Leaf<Quadratic<First>>>().map(|leaf| over(&leaf.0, tail))
+        }),
+    }
+}
+
+/// Code that wants a kernel's own type.
+pub(crate) trait TypedVisitor {
+    type Output;
+
+    fn visit<F: Field<Element: Pod>>(self, field: &F) -> Self::Output;
+}
+
+/// The outcome of a visit, or the visitor back if the kernel is not one that can be visited.
+pub(crate) type Typed<V> = Result<<V as TypedVisitor>::Output, V>;
+
+impl Kernel {
+    /// Visits the kernel that arrays of this field are laid out for. Each instance here compiles
+    /// the visitor once more, in the user's crate.
+    pub(crate) fn visit_typed<V: TypedVisitor>(&self, visitor: V) -> Typed<V> {
+        match (self.lanes(), self.0.word) {
+            (Some(lanes), _) => tuned::visit(&*lanes.arithmetic, visitor),
+            (None, Some(Word::Wide(field))) => Ok(visitor.visit(&field)),
+            _ => Err(visitor),
+        }
+    }
+}

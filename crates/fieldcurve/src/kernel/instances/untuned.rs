@@ -1,0 +1,36 @@
+//! A processor with no kernels of its own.
+
+use fieldcurve_core::field::WordPrime;
+use num_bigint::BigUint;
+
+use super::{Lanes, Specialised, Typed, TypedVisitor};
+use crate::definition::Modulus;
+use crate::kernel::{Arithmetic, Backend, Buffer, Parts};
+
+pub(super) fn with_vectors(_: &Parts, _: WordPrime<u32>, _: Backend) -> Option<Parts> {
+    None
+}
+
+pub(super) fn prime(_: &BigUint, _: Backend, _any_form: bool) -> Option<Parts> {
+    None
+}
+
+pub(super) fn binary(_: &Modulus, _: Backend) -> Option<Parts> {
+    None
+}
+
+pub(super) fn binary_ring(_: &Modulus, _: Backend) -> Option<Parts> {
+    None
+}
+
+pub(super) fn packed_extension(_: WordPrime<u32>, _: &[Buffer], _: Backend) -> Option<Specialised> {
+    None
+}
+
+pub(super) fn lane_extension(_: &Lanes, _: &[Buffer]) -> Option<Lanes> {
+    None
+}
+
+pub(super) fn visit<V: TypedVisitor>(_: &dyn Arithmetic, visitor: V) -> Typed<V> {
+    Err(visitor)
+}

@@ -1,0 +1,151 @@
+//! A kernel of the core, behind the pointer.
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use fieldcurve_core::field::{Encoding, Field};
+use fieldcurve_core::{Bit, Mask};
+
+use super::arithmetic::{Arithmetic, contributors, dot_by_products, product_part_by};
+use super::{Inversion, Kernel, Representation};
+
+/// A field whose elements are plain bytes.
+pub(crate) trait Plain: Field<Element: Pod> + Send + Sync + 'static {}
+impl<F: Field<Element: Pod> + Send + Sync + 'static> Plain for F {}
+
+/// If `WORD`, the field is cheap enough to inline its product into sums and polynomials too.
+#[derive(Clone)]
+pub(crate) struct Leaf<F, const WORD: bool = false>(pub(crate) F);
+
+/// Sets each element of `$results` to `$result`, an expression of it and of those of the operands.
+macro_rules! for_each_element {
+    ($field:expr, $results:ident $(, $operand:ident)* => $result:expr) => {{
+        let $results = cast_slice_mut::<u8, F::Element>($results);
+        $(let $operand = &cast_slice::<u8, F::Element>($operand)[..$results.len()];)*
+        enter!($field, for (i, $results) in $results.iter_mut().enumerate() {
+            $(let $operand = &$operand[i];)*
+            *$results = $result;
+        })
+    }};
+}
+
+impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
+    #[inline]
+    fn size(&self) -> usize {
+        size_of::<F::Element>()
+    }
+
+    fn add_assign(&self, a: &mut [u8], b: &[u8]) {
+        for_each_element!(self.0, a, b => self.0.add(a, b));
+    }
+
+    fn sub_assign(&self, a: &mut [u8], b: &[u8]) {
+        for_each_element!(self.0, a, b => self.0.sub(a, b));
+    }
+
+    #[inline(never)]
+    fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {
+        for_each_element!(self.0, products, a, b => self.0.mul(a, b));
+    }
+
+    fn square(&self, a: &[u8], squares: &mut [u8]) {
+        for_each_element!(self.0, squares, a => self.0.square(a));
+    }
+
+    fn zero_lanes(&self, a: &[u8]) -> u32 {
+        cast_slice(a).iter().fold(u32::MAX, |lanes, a| lanes & self.0.is_zero(a).to_bits())
+    }
+
+    fn scale(&self, factor: &[u8], a: &[u8], products: &mut [u8]) {
+        if const { WORD } {
+            let factor = bytemuck::from_bytes(factor);
+            return for_each_element!(self.0, products, a => self.0.mul(factor, a));
+        }
+        for (a, product) in a.chunks(self.size()).zip(products.chunks_mut(self.size())) {
+            self.mul(factor, a, product);
+        }
+    }
+
+    fn dot(&self, a: &[u8], b: &[u8], sum: &mut [u8]) {
+        if const { !WORD } {
+            return dot_by_products::<dyn Arithmetic>(self, a, b, sum);
+        }
+        // A kernel's sum takes fewer than 2^30 terms.
+        let (field, piece) = (&self.0, 1 << 20);
+        let sum: &mut F::Element = bytemuck::from_bytes_mut(sum);
+        *sum = field.zero();
+        enter!(field, {
+            for (a, b) in cast_slice(a).chunks(piece).zip(cast_slice(b).chunks(piece)) {
+                let b = &b[..a.len()];
+                let part = field.sum_of_products::<{ usize::MAX }>(a.len(), |i| (&a[i], &b[i]));
+                *sum = field.add(sum, &part);
+            }
+        });
+    }
+
+    fn product_part(&self, a: &[u8], b: &[u8], first: usize, part: &mut [u8]) {
+        if const { !WORD } {
+            return product_part_by(self.size(), (a, b), first, part, &|a, b, sum| {
+                self.dot(a, b, sum)
+            });
+        }
+        let (a, b): (&[F::Element], &[F::Element]) = (cast_slice(a), cast_slice(b));
+        enter!(self.0, {
+            for (degree, sum) in (first..).zip(cast_slice_mut(part)) {
+                let terms = contributors((a.len(), b.len()), degree);
+                let b = &b[(degree + 1 - terms.end).min(b.len())..][..terms.len()];
+                let a = &a[terms];
+                *sum = self
+                    .0
+                    .sum_of_products::<{ usize::MAX }>(a.len(), |i| (&a[i], &b[a.len() - 1 - i]));
+            }
+        });
+    }
+
+    fn times_generator_plus(&self, a: &[u8], k: u8, product: &mut [u8]) -> bool {
+        let result = self.0.times_generator_plus(bytemuck::from_bytes(a), k);
+        result.map(|result| *bytemuck::from_bytes_mut(product) = result).is_some()
+    }
+}
+
+impl<F: Plain, const WORD: bool> Leaf<F, WORD> {
+    /// The field's own inversion.
+    pub(super) fn inversion(&self) -> Inversion {
+        let field = self.0.clone();
+        Inversion::new(move |_, a, inverse| {
+            *bytemuck::from_bytes_mut(inverse) = field.invert(bytemuck::from_bytes(a));
+        })
+    }
+}
+
+/// For a prime field, whose one digit is its integer.
+impl<F: Plain<Mask = Bit> + Encoding, const WORD: bool> Representation for Leaf<F, WORD> {
+    fn import(&self, digits: &[u64], element: &mut [u8]) {
+        *bytemuck::from_bytes_mut(element) = decode_limbs(&self.0, digits);
+    }
+
+    fn export(&self, element: &[u8], digits: &mut [u64]) {
+        encode_limbs(&self.0, bytemuck::from_bytes(element), digits);
+    }
+
+    fn frobenius(&self, _: &Kernel, a: &[u8], _power: usize, image: &mut [u8]) {
+        image.copy_from_slice(a);
+    }
+}
+
+/// The element whose integer, which is below the field's order, has these limbs.
+pub(super) fn decode_limbs<F: Encoding>(field: &F, limbs: &[u64]) -> F::Element {
+    super::with_scratch(size_of_val(limbs), |bytes| {
+        for (bytes, limb) in bytes.as_chunks_mut().0.iter_mut().rev().zip(limbs) {
+            *bytes = limb.to_be_bytes();
+        }
+        field.decode_vartime(bytes).expect("the integer is below the field's order")
+    })
+}
+
+pub(super) fn encode_limbs<F: Encoding>(field: &F, element: &F::Element, limbs: &mut [u64]) {
+    super::with_scratch(size_of_val(limbs), |bytes| {
+        field.encode(element, 0, bytes);
+        for (&bytes, limb) in bytes.as_chunks().0.iter().rev().zip(limbs) {
+            *limb = u64::from_be_bytes(bytes);
+        }
+    });
+}

@@ -1,0 +1,132 @@
+//! The Frobenius maps of a step: phi(sum of a_i * e_i) is the sum of phi(a_i) * phi(e_i).
+
+use fieldcurve_core::field::{Field, pow_vartime};
+
+use super::{Basis, Step};
+use crate::kernel::{Buffer, Kernel, with_scratch};
+
+/// In characteristic 2 a longer step squares instead, as a matrix would not repay its building.
+const MOST_BINARY_ROWS: usize = 64;
+
+/// The matrix of the images of the basis, in the cheapest form that it has.
+pub(super) enum FrobeniusMap {
+    /// Zeros and ones: the coordinates that each coordinate of the image is the sum of. This is
+    /// Guajardo and Paar's case, and in a normal basis a permutation.
+    Sums(Vec<Vec<usize>>),
+    /// Modulo a binomial: each coordinate but the first is a factor times one coordinate.
+    Monomial { sources: Vec<usize>, factors: Buffer },
+    /// One row for each coordinate of the image.
+    Dense(Buffer),
+}
+
+impl Step {
+    pub(super) fn apply_frobenius(
+        &self,
+        kernel: &Kernel,
+        a: &[u8],
+        power: usize,
+        image: &mut [u8],
+    ) {
+        if kernel.layout().is_binary() && self.degree > MOST_BINARY_ROWS {
+            return image.copy_from_slice(&kernel.squarings(a, power));
+        }
+        let (subfield, size) = (&self.subfield, self.subfield.size());
+        let map =
+            self.maps[power].get_or_init(|| FrobeniusMap::new(self, &self.images(kernel, power)));
+        let (a, image) = (&a[..self.length()], &mut image[..self.length()]);
+        if power.is_multiple_of(subfield.degree()) {
+            return map.apply(subfield, a, image);
+        }
+        with_scratch(a.len(), |conjugated| {
+            for (a, conjugate) in a.chunks(size).zip(conjugated.chunks_mut(size)) {
+                conjugate.copy_from_slice(&subfield.frobenius_at_once(a, power));
+            }
+            map.apply(subfield, conjugated, image);
+        });
+    }
+
+    /// Each element of the basis, to the power p^`power`.
+    fn images(&self, kernel: &Kernel, power: usize) -> Vec<Buffer> {
+        let size = self.subfield.size();
+        let unit = |index: usize| {
+            kernel.result(|unit| unit[index * size..][..size].copy_from_slice(&self.subfield.one()))
+        };
+        let image = |index| match power {
+            1 => pow_vartime(kernel, &unit(index), &kernel.layout().characteristic.to_u64_digits()),
+            _ => {
+                let half = kernel.frobenius_at_once(&unit(index), power / 2);
+                kernel.frobenius_at_once(&kernel.frobenius_at_once(&half, power / 2), power % 2)
+            }
+        };
+        let (first, z) = match self.basis {
+            Basis::Polynomial => (kernel.one(), image(1)),
+            Basis::Cyclic => (image(0), image(0)),
+            Basis::Quadratic(_) => return vec![image(0), image(1)],
+        };
+        std::iter::successors(Some(first), |image| Some(kernel.mul(image, &z)))
+            .take(self.degree)
+            .collect()
+    }
+}
+
+impl FrobeniusMap {
+    fn new(step: &Step, images: &[Buffer]) -> Self {
+        let (subfield, size) = (&step.subfield, step.subfield.size());
+        let entry = |k: usize, source: usize| &images[source][k * size..][..size];
+        let is_one = |k, source| {
+            subfield.equals_vartime(&Buffer::copy_of(entry(k, source)), &subfield.one())
+        };
+        let row = |k| {
+            (0..step.degree).filter(|&source| !subfield.is_zero_vartime(entry(k, source))).collect()
+        };
+        let rows: Vec<Vec<usize>> = (0..step.degree).map(row).collect();
+
+        if rows.iter().enumerate().all(|(k, row)| row.iter().all(|&source| is_one(k, source))) {
+            Self::Sums(rows)
+        } else if rows.iter().all(|row| row.len() == 1) && rows[0] == [0] && is_one(0, 0) {
+            let sources: Vec<_> = rows[1..].iter().map(|row| row[0]).collect();
+            let factors = Buffer::joined((1..).zip(&sources).map(|(k, &source)| entry(k, source)));
+            Self::Monomial { sources, factors }
+        } else {
+            let cells =
+                (0..step.degree).flat_map(|k| (0..step.degree).map(move |source| (k, source)));
+            Self::Dense(Buffer::joined(cells.map(|(k, source)| entry(k, source))))
+        }
+    }
+
+    fn apply(&self, subfield: &Kernel, a: &[u8], image: &mut [u8]) {
+        let (size, arithmetic) = (subfield.size(), subfield.arithmetic());
+        let coordinate = |index: usize| &a[index * size..][..size];
+        match self {
+            Self::Sums(rows) => {
+                for (row, sum) in rows.iter().zip(image.chunks_mut(size)) {
+                    let Some((&first, rest)) = row.split_first() else { continue };
+                    sum.copy_from_slice(coordinate(first));
+                    rest.iter().for_each(|&source| arithmetic.add_assign(sum, coordinate(source)));
+                }
+            }
+            Self::Monomial { sources, factors } => with_scratch(factors.len(), |moved| {
+                match size {
+                    4 => gather::<4>(a, sources, moved),
+                    8 => gather::<8>(a, sources, moved),
+                    _ => (moved.chunks_mut(size).zip(sources))
+                        .for_each(|(place, &source)| place.copy_from_slice(coordinate(source))),
+                }
+                image[..size].copy_from_slice(coordinate(0));
+                arithmetic.mul(factors, moved, &mut image[size..]);
+            }),
+            Self::Dense(rows) => {
+                for (row, sum) in rows.chunks(a.len()).zip(image.chunks_mut(size)) {
+                    arithmetic.dot(row, a, sum);
+                }
+            }
+        }
+    }
+}
+
+/// With the size known, a word moves without a call.
+fn gather<const SIZE: usize>(a: &[u8], sources: &[usize], moved: &mut [u8]) {
+    for (place, &source) in moved.as_chunks_mut::<SIZE>().0.iter_mut().zip(sources) {
+        *place = a.as_chunks().0[source];
+    }
+}

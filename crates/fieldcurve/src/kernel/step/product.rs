@@ -1,0 +1,198 @@
+//! Products in a step, as operations on rows of the subfield's elements.
+
+use std::sync::Arc;
+
+use super::reduction::Reduction;
+use super::{Step, karatsuba};
+use crate::kernel::arithmetic::{contributors, dot_by_products, product_part_by, reverse};
+use crate::kernel::{Arithmetic, Buffer, with_scratch};
+
+/// How two polynomials of n coefficients are multiplied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Product {
+    /// n^2 products, each reduced.
+    Schoolbook,
+    /// n^2 products, with one reduction for each coefficient.
+    Accumulate,
+    KaratsubaByHalves {
+        block: usize,
+    },
+    KaratsubaByCoefficients,
+    /// In the [cyclic basis](super::Basis::Cyclic), modulo z^(n+1) - 1.
+    Cyclic,
+}
+
+#[derive(Clone)]
+pub(in crate::kernel) struct Polynomials {
+    subfield: Arc<dyn Arithmetic>,
+    degree: usize,
+    /// The bytes of one element.
+    size: usize,
+    product: Product,
+    squaring: Squaring,
+    reduction: Reduction,
+}
+
+#[derive(Clone, Copy)]
+enum Squaring {
+    AsProduct,
+    /// n(n+1)/2 products, but a call for each coefficient.
+    Symmetric,
+    /// In characteristic 2, the coefficients' squares.
+    Linear,
+}
+
+impl Polynomials {
+    pub(in crate::kernel) fn new(step: &Step, product: Product) -> Self {
+        let subfield = &step.subfield;
+        let squaring = match product {
+            Product::Cyclic => Squaring::AsProduct,
+            _ if subfield.layout().is_binary() => Squaring::Linear,
+            Product::Accumulate if subfield.0.word.is_none() => Squaring::Symmetric,
+            _ => Squaring::AsProduct,
+        };
+        Self {
+            subfield: subfield.0.arithmetic.clone(),
+            degree: step.degree,
+            size: step.length(),
+            product,
+            squaring,
+            reduction: Reduction::new(step),
+        }
+    }
+
+    /// The same over `lanes`, to whose form `broadcast` takes the subfield's elements.
+    pub(in crate::kernel) fn in_lanes(
+        &self,
+        lanes: Arc<dyn Arithmetic>,
+        broadcast: impl Fn(&[u8]) -> Buffer,
+    ) -> Self {
+        Self {
+            size: self.degree * lanes.size(),
+            subfield: lanes,
+            reduction: self.reduction.map(broadcast),
+            ..*self
+        }
+    }
+
+    fn mul_one(&self, a: &[u8], b: &[u8], product: &mut [u8], scratch: &mut [u8]) {
+        let field = &*self.subfield;
+        let size = self.size / self.degree;
+        let wide = &mut scratch[..2 * self.size - size];
+        match (self.product, &self.reduction) {
+            // Coefficient k is the sum of a_i * b_(k-i), where b_(j-n) is w*b_j.
+            (Product::Accumulate, Reduction::Sparse(terms)) if matches!(terms[..], [(0, _)]) => {
+                let (wrapped, plain) = wide.split_at_mut(self.size - size);
+                wrapped.fill(0);
+                terms[0].1.times(field, &b[size..], wrapped);
+                plain.copy_from_slice(b);
+                return field.product_part(a, wide, self.degree - 1, product);
+            }
+            (Product::Cyclic, _) => return self.mul_cyclic(a, b, product, scratch),
+            (Product::Accumulate, _) => field.product_part(a, b, 0, wide),
+            (Product::Schoolbook, _) => {
+                product_part_by(size, (a, b), 0, wide, &|a, b, sum| {
+                    dot_by_products(field, a, b, sum)
+                });
+            }
+            (Product::KaratsubaByHalves { block }, _) => {
+                karatsuba::by_halves(field, block, a, b, wide)
+            }
+            (Product::KaratsubaByCoefficients, _) => karatsuba::by_coefficients(field, a, b, wide),
+        }
+        self.reduction.reduce(field, wide, product);
+    }
+
+    /// Two periods of b give the coefficients of z^0 to z^n, and 1 is -z - ... - z^n.
+    fn mul_cyclic(&self, a: &[u8], b: &[u8], product: &mut [u8], scratch: &mut [u8]) {
+        let size = self.size / self.degree;
+        let (periods, cyclic) = scratch.split_at_mut(2 * self.size + size);
+        periods[..self.size].copy_from_slice(b);
+        periods[self.size + size..].copy_from_slice(b);
+        self.subfield.product_part(a, periods, self.degree - 1, cyclic);
+        let (constant, rest) = cyclic.split_at(size);
+        product.chunks_mut(size).for_each(|place| place.copy_from_slice(constant));
+        periods[..self.size].copy_from_slice(rest);
+        self.subfield.sub_assign(&mut periods[..self.size], product);
+        product.copy_from_slice(&periods[..self.size]);
+    }
+
+    /// Degree k sums a_i * a_(k-i) for i <= k/2, and a_i is doubled once k has passed 2i.
+    fn square_symmetric(&self, a: &[u8], wide: &mut [u8]) {
+        let (field, n, size) = (&*self.subfield, self.degree, self.size / self.degree);
+        with_scratch(2 * self.size, |scratch| {
+            let (doubled, reversed) = scratch.split_at_mut(self.size);
+            doubled.copy_from_slice(a);
+            reverse(size, a, reversed);
+            for (k, sum) in wide.chunks_mut(size).enumerate() {
+                if k % 2 == 1 {
+                    field.add_assign(
+                        &mut doubled[k / 2 * size..][..size],
+                        &a[k / 2 * size..][..size],
+                    );
+                }
+                let terms = contributors((n, n), k);
+                let left = &doubled[terms.start * size..(k / 2 + 1) * size];
+                field.dot(left, &reversed[(n - terms.end) * size..][..left.len()], sum);
+            }
+        });
+    }
+
+    fn scratch_size(&self) -> usize {
+        self.size / self.degree
+            * if self.product == Product::Cyclic {
+                3 * self.degree + 2
+            } else {
+                2 * self.degree - 1
+            }
+    }
+}
+
+impl Arithmetic for Polynomials {
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn add_assign(&self, a: &mut [u8], b: &[u8]) {
+        self.subfield.add_assign(a, b);
+    }
+
+    fn sub_assign(&self, a: &mut [u8], b: &[u8]) {
+        self.subfield.sub_assign(a, b);
+    }
+
+    fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {
+        with_scratch(self.scratch_size(), |scratch| {
+            let pairs = a.chunks(self.size).zip(b.chunks(self.size));
+            for ((a, b), product) in pairs.zip(products.chunks_mut(self.size)) {
+                self.mul_one(a, b, product, scratch);
+            }
+        });
+    }
+
+    fn square(&self, a: &[u8], squares: &mut [u8]) {
+        if matches!(self.squaring, Squaring::AsProduct) {
+            return self.mul(a, a, squares);
+        }
+        let size = self.size / self.degree;
+        with_scratch(self.scratch_size(), |wide| {
+            for (a, square) in a.chunks(self.size).zip(squares.chunks_mut(self.size)) {
+                if matches!(self.squaring, Squaring::Symmetric) {
+                    self.square_symmetric(a, wide);
+                } else {
+                    self.subfield.square(a, square);
+                    wide.fill(0);
+                    for (place, square) in wide.chunks_mut(size).step_by(2).zip(square.chunks(size))
+                    {
+                        place.copy_from_slice(square);
+                    }
+                }
+                self.reduction.reduce(&*self.subfield, wide, square);
+            }
+        });
+    }
+
+    fn zero_lanes(&self, a: &[u8]) -> u32 {
+        self.subfield.zero_lanes(a)
+    }
+}

@@ -1,0 +1,141 @@
+//! Reduction of a product modulo z^n - tail.
+
+use fieldcurve_core::field::Field;
+
+use super::Step;
+use crate::kernel::{Arithmetic, Buffer, Kernel, with_scratch};
+
+/// A coefficient of the modulus, to multiply a row of coefficients by.
+#[derive(Clone)]
+pub(super) enum Factor {
+    One,
+    MinusOne,
+    Two,
+    Other(Buffer),
+}
+
+impl Factor {
+    pub(super) fn new(field: &Kernel, value: &Buffer) -> Self {
+        let one = field.one();
+        let small = [
+            (Self::One, one.clone()),
+            (Self::MinusOne, field.neg(&one)),
+            (Self::Two, field.double(&one)),
+        ];
+        let found = small.into_iter().find(|(_, small)| field.equals_vartime(small, value));
+        found.map_or_else(|| Self::Other(value.clone()), |(factor, _)| factor)
+    }
+
+    /// Writes the factor times each of `a` over zeros.
+    pub(super) fn times(&self, field: &dyn Arithmetic, a: &[u8], products: &mut [u8]) {
+        match self {
+            Self::One => products.copy_from_slice(a),
+            Self::MinusOne => field.sub_assign(products, a),
+            Self::Two => {
+                products.copy_from_slice(a);
+                field.add_assign(products, a);
+            }
+            Self::Other(factor) => field.scale(factor, a, products),
+        }
+    }
+
+    /// Adds the factor times each of `a` to `sums`.
+    pub(super) fn add_multiple(&self, field: &dyn Arithmetic, sums: &mut [u8], a: &[u8]) {
+        match self {
+            Self::One => field.add_assign(sums, a),
+            Self::MinusOne => field.sub_assign(sums, a),
+            _ => with_scratch(a.len(), |products| {
+                self.times(field, a, products);
+                field.add_assign(sums, products);
+            }),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Reduction {
+    /// Term by term, lowest first.
+    Sparse(Vec<(usize, Factor)>),
+    /// Barrett's, with `reciprocal` = floor(z^2n / modulus) - z^n. Both have the tail's length.
+    Barrett { tail: Buffer, reciprocal: Buffer },
+}
+
+impl Reduction {
+    pub(super) fn new(step: &Step) -> Self {
+        let (field, n) = (&step.subfield, step.degree);
+        let terms: Vec<_> = step
+            .tail
+            .iter()
+            .map(|(exponent, value)| (*exponent, Factor::new(field, value)))
+            .collect();
+        let length = terms.last().map_or(0, |(exponent, _)| exponent + 1);
+        // A term takes one pass over the high half, and two if it needs a product; Barrett takes
+        // about one for every two coefficients of the tail. Short rows waste a pass on its call.
+        let passes: usize = terms
+            .iter()
+            .map(|(_, factor)| 1 + usize::from(matches!(factor, Factor::Other(_))))
+            .sum();
+        let rows = (n - 1).div_ceil(n + 1 - length).max(1);
+        if terms.len() <= 1 || passes * rows.div_ceil(2) <= 3 + length / 2 {
+            return Self::Sparse(terms);
+        }
+        let tail = &step.dense_tail()[..length];
+        let mut reciprocal = tail.to_vec();
+        for i in (0..length).rev() {
+            let first = n + i + 1 - length;
+            let factors = |j: usize| (&reciprocal[first + j], &tail[length - 1 - j]);
+            let carried =
+                field.sum_of_products::<{ usize::MAX }>(length.saturating_sub(first), factors);
+            reciprocal[i] = field.add(&reciprocal[i], &carried);
+        }
+        let joined = |coefficients: &[Buffer]| Buffer::joined(coefficients.iter().map(|c| &**c));
+        Self::Barrett { tail: joined(tail), reciprocal: joined(&reciprocal) }
+    }
+
+    /// The same reduction with each constant converted, as for lanes.
+    pub(super) fn map(&self, convert: impl Fn(&[u8]) -> Buffer) -> Self {
+        let term = |(exponent, factor): &(usize, Factor)| match factor {
+            Factor::Other(value) => (*exponent, Factor::Other(convert(value))),
+            small => (*exponent, small.clone()),
+        };
+        match self {
+            Self::Sparse(terms) => Self::Sparse(terms.iter().map(term).collect()),
+            Self::Barrett { tail, reciprocal } => {
+                Self::Barrett { tail: convert(tail), reciprocal: convert(reciprocal) }
+            }
+        }
+    }
+
+    /// Reduces the 2n - 1 coefficients of `product`, which it spoils, to the n of `remainder`.
+    pub(super) fn reduce(&self, field: &dyn Arithmetic, product: &mut [u8], remainder: &mut [u8]) {
+        let (size, low) = (field.size(), remainder.len());
+        match self {
+            Self::Sparse(terms) => {
+                // A row this long lands wholly below itself.
+                let row = low - terms.last().map_or(0, |(exponent, _)| exponent * size);
+                let mut rest = product;
+                while rest.len() > low {
+                    let (below, top) = rest.split_at_mut(low.max(rest.len() - row));
+                    let start = below.len() - low;
+                    for (exponent, factor) in terms {
+                        factor.add_multiple(
+                            field,
+                            &mut below[start + exponent * size..][..top.len()],
+                            top,
+                        );
+                    }
+                    rest = below;
+                }
+                remainder.copy_from_slice(rest);
+            }
+            Self::Barrett { tail, reciprocal } => {
+                let (product, quotient) = product.split_at_mut(low);
+                let correction = &mut remainder[..tail.len().saturating_sub(2 * size)];
+                field.product_part(reciprocal, quotient, low / size, correction);
+                field.add_assign(&mut quotient[..correction.len()], correction);
+                field.product_part(tail, quotient, 0, remainder);
+                field.add_assign(remainder, product);
+            }
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Polynomials over a field: testing them, factoring them, and choosing the default one.
+
+mod conway;
+mod default;
+mod irreducible;
+mod polynomial;
+
+pub(crate) use default::default_modulus;
+pub(crate) use irreducible::Quotient;
+pub(crate) use polynomial::{Polynomial, Ring};

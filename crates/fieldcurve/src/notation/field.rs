@@ -1,0 +1,230 @@
+//! The notation for fields.
+//!
+//! ```text
+//! field = ( "GF" "(" sum ")" | sum | catalogue name ) { "[" name "]" "/" "(" sum ")" }
+//! ```
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::expression::{Function, Kind, Node, Parser};
+use super::integer::integer;
+use super::polynomial::{Evaluator, Terms, add_term, degree};
+use super::token::{Token, is_blank};
+use super::{Fault, print};
+use crate::definition::{Modulus, VARIABLE, digits};
+use crate::error::{Error, quoted, shortened};
+use crate::field::FiniteField;
+use crate::integers::{is_prime, least_root, small_factor};
+use crate::kernel::Builder;
+use crate::modulus::{Quotient, default_modulus};
+use crate::patience::Patience;
+use crate::{catalogue, limits};
+
+enum Ground<'a> {
+    Order(Node<'a>),
+    Named(String),
+}
+
+struct Step<'a> {
+    /// Where the variable stands.
+    offset: usize,
+    variable: &'a str,
+    modulus: Node<'a>,
+}
+
+pub(crate) fn parse_field(
+    text: &str,
+    builder: Builder,
+    patience: Patience<'_>,
+) -> Result<FiniteField, Error> {
+    let reader = Reader { text, patience };
+    let mut parser = Parser::new(text)?;
+    let ground = reader.located(ground(&mut parser, text))?;
+    let steps = reader.located(steps(&mut parser))?;
+    let ground = match ground {
+        Ground::Order(order) => reader.of_order(&order, builder)?,
+        Ground::Named(notation) => parse_field(&notation, builder, patience)?,
+    };
+    steps.iter().try_fold(ground, |field, step| reader.extend(&field, step))
+}
+
+/// One step over `field`, whose variable is the name in `text` that `field` does not have.
+pub(crate) fn parse_step(
+    field: &FiniteField,
+    text: &str,
+    patience: Patience<'_>,
+) -> Result<FiniteField, Error> {
+    let reader = Reader { text, patience };
+    let modulus = super::Expression::parse(text)?.root;
+    let is_new = |name: &str| {
+        Function::named(name).is_none()
+            && field.definition().steps.iter().all(|step| step.variable != name)
+    };
+    let mut parser = Parser::new(text)?;
+    let mut names = std::iter::from_fn(|| Some((parser.offset(), parser.advance()?)));
+    let found = names.find_map(|(offset, token)| match token {
+        Token::Name(name) if is_new(name) => Some((offset, name)),
+        _ => None,
+    });
+    let (offset, variable) =
+        reader.located(found.ok_or(Fault::at(0, "a modulus needs a new variable")))?;
+    reader.extend(field, &Step { offset, variable, modulus })
+}
+
+fn ground<'a>(parser: &mut Parser<'a>, text: &str) -> Result<Ground<'a>, Fault> {
+    let start = parser.offset();
+    match parser.peek() {
+        Some(Token::Name(name)) if name.eq_ignore_ascii_case("gf") => {
+            parser.advance();
+            parser.expect(&Token::Open, "( after GF")?;
+            let order = parser.sum()?;
+            parser.expect(&Token::Close, "an operator or ): a field is GF(p) or GF(p^n)")?;
+            Ok(Ground::Order(order))
+        }
+        Some(Token::Decimal(_) | Token::Hex(_) | Token::Open) => parser.sum().map(Ground::Order),
+        _ => {
+            while parser.peek().is_some_and(|token| *token != Token::OpenBracket) {
+                parser.advance();
+            }
+            let name = text[start..parser.offset()].trim_matches(is_blank);
+            let unknown = || {
+                Fault::at(
+                    start,
+                    "unknown field; write it as GF(p), GF(p^n) or GF(p)[z]/(modulus), or see `fieldcurve list`",
+                )
+            };
+            catalogue::field(name).map(Ground::Named).ok_or_else(unknown)
+        }
+    }
+}
+
+fn steps<'a>(parser: &mut Parser<'a>) -> Result<Vec<Step<'a>>, Fault> {
+    let mut steps = Vec::new();
+    while parser.peek().is_some() {
+        parser.expect(&Token::OpenBracket, "the end, or a step such as [z]/(z^2+1)")?;
+        let offset = parser.offset();
+        limits::check_steps(steps.len() + 1).map_err(|limit| Fault::at(offset, limit))?;
+        let Some(Token::Name(variable)) = parser.advance() else {
+            return Err(Fault::at(offset, "expected a variable"));
+        };
+        for (token, expected) in [
+            (Token::CloseBracket, "]"),
+            (Token::Divide, "/(modulus)"),
+            (Token::Open, "( and the modulus"),
+        ] {
+            parser.expect(&token, expected)?;
+        }
+        steps.push(Step { offset, variable, modulus: parser.sum()? });
+        parser.expect(&Token::Close, "an operator or )")?;
+    }
+    Ok(steps)
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    patience: Patience<'a>,
+}
+
+impl Reader<'_> {
+    fn located<T>(&self, result: Result<T, Fault>) -> Result<T, Error> {
+        result.map_err(|fault| fault.in_text(self.text))
+    }
+
+    fn of_order(&self, order: &Node<'_>, builder: Builder) -> Result<FiniteField, Error> {
+        let (p, degree) = self.located(prime_power(order))?;
+        let field = FiniteField::of_prime(p, builder);
+        if degree == 1 {
+            return Ok(field);
+        }
+        Ok(field
+            .extended(VARIABLE, default_modulus(builder, field.kernel(), degree, self.patience)?))
+    }
+
+    fn extend(&self, field: &FiniteField, step: &Step<'_>) -> Result<FiniteField, Error> {
+        let modulus = self.located(monic_modulus(field, step))?;
+        if modulus.degree > 1 {
+            let quotient = Quotient::new(field.builder(), field.kernel(), &modulus, self.patience);
+            if !quotient.is_field()? {
+                let factor = print::modulus(field.definition(), step.variable, &quotient.factor()?);
+                let cause = format!("the modulus is reducible: it has the factor {factor}");
+                return self.located(Err(Fault::at(step.modulus.offset, cause)));
+            }
+        }
+        Ok(field.extended(step.variable, modulus))
+    }
+}
+
+/// The p and n of an order p^n, within the limits.
+fn prime_power(order: &Node<'_>) -> Result<(BigUint, usize), Fault> {
+    let fault = |cause: &str| Fault::at(order.offset, cause);
+    // A written power need not be multiplied out, only to have its root taken again.
+    let (base, exponent) = match &order.kind {
+        Kind::Power { base, exponent } => (integer(base)?, integer(exponent)?),
+        _ => (integer(order)?, 1.into()),
+    };
+    if base < 2.into() || exponent < 1.into() {
+        return Err(fault("a field's order is a prime or a power of one, so at least 2"));
+    }
+    let (base, exponent) = (base.into_parts().1, exponent.to_usize().unwrap_or(usize::MAX));
+    if limits::check_degree(&base, exponent) == Err(limits::FIELD_TOO_LARGE) {
+        return Err(fault(limits::FIELD_TOO_LARGE));
+    }
+    let (p, power) = least_root(&base);
+    let composite = || {
+        let factor =
+            small_factor(&p).map_or(String::new(), |factor| format!(" ({factor} divides it)"));
+        fault(&format!(
+            "{} is composite{factor}, and not a power of a prime",
+            shortened(&base.to_string())
+        ))
+    };
+    if small_factor(&p).is_some_and(|factor| p != factor.into()) {
+        return Err(composite());
+    }
+    limits::check_characteristic(&p)
+        .and(limits::check_degree(&p, power * exponent))
+        .map_err(fault)?;
+    if is_prime(&p) { Ok((p, power * exponent)) } else { Err(composite()) }
+}
+
+fn monic_modulus(field: &FiniteField, step: &Step<'_>) -> Result<Modulus, Fault> {
+    let earlier = &field.definition().steps;
+    limits::check_steps(earlier.len() + 1).map_err(|limit| Fault::at(step.offset, limit))?;
+    if Function::named(step.variable).is_some()
+        || earlier.iter().any(|below| below.variable == step.variable)
+    {
+        return Err(Fault::at(
+            step.offset,
+            format!("the name {} is taken: choose another", quoted(step.variable)),
+        ));
+    }
+    let fault = |cause: &str| Fault::at(step.modulus.offset, cause);
+    let mut terms = match &step.modulus.kind {
+        Kind::Hex(integer) => with_digits(field, integer).map_err(fault)?,
+        _ => Evaluator::new(field, Some(step.variable)).terms(&step.modulus)?,
+    };
+    let degree = degree(&terms);
+    let leading =
+        terms.remove(&degree).and_then(|leading| leading.inverse()).filter(|_| degree > 0);
+    let scale = -leading.ok_or_else(|| {
+        fault(&format!("the modulus is constant: it needs a power of {}", shortened(step.variable)))
+    })?;
+    limits::check_degree(field.characteristic(), field.degree() * degree).map_err(fault)?;
+    Ok(Modulus {
+        degree,
+        tail: terms.into_iter().map(|(k, term)| (k, (term * &scale).to_integer())).collect(),
+    })
+}
+
+/// A modulus written as one hex number, such as 0x11B, has its coefficients as digits.
+fn with_digits(field: &FiniteField, integer: &BigUint) -> Result<Terms, limits::Passed> {
+    if integer.bits() > 3 * 16_384 {
+        return Err(limits::FIELD_TOO_LARGE);
+    }
+    let mut terms = Terms::new();
+    for (exponent, digit) in digits(integer, field.order()).iter().enumerate() {
+        add_term(&mut terms, exponent, field.wrap(field.kernel().element(digit)));
+    }
+    Ok(terms)
+}

@@ -1,0 +1,117 @@
+//! Arrays and visitors, against the same work on single elements.
+
+use fieldcurve::core::field::Field;
+use fieldcurve::internals::Backend;
+use fieldcurve::{Array, Element, Error, FiniteField, Lanes, Visitor};
+
+use crate::field;
+
+/// Every kind of lanes, every shape of modulus in them, and fields that have none.
+const FIELDS: [&str; 22] = [
+    "m31",
+    "GF(2^32-5)",
+    "goldilocks",
+    "cm31",
+    "GF(251^3)",
+    "babybear4",
+    "qm31",
+    "koalabear5",
+    "GF(251^6)",
+    "GF(2^31-2^27+1)[z]/(z^7-2*z-5)",
+    "tower-1b",
+    "babybear8",
+    "oef-5",
+    "oef-13",
+    "GF(3^20)",
+    "GF((2^31-1)^11)",
+    "GF((2^32-5)^7)",
+    "paff-large-64",
+    "goldilocks5",
+    "oef-2",
+    "GF(2^255-19)",
+    "GF(2^163)",
+];
+
+/// Gives a*b + c for each place, and the sum of all a*b.
+struct MultiplyAdd<'a>(&'a Array, &'a Array, &'a Element);
+
+impl Visitor for MultiplyAdd<'_> {
+    type Output = Result<(Array, Element), Error>;
+
+    fn visit<F: Field>(self, lanes: &Lanes<'_, F>) -> Self::Output {
+        let (f, c) = (lanes.kernel(), lanes.splat(self.2)?);
+        let products: Vec<_> = lanes
+            .read(self.0)?
+            .iter()
+            .zip(lanes.read(self.1)?.iter())
+            .map(|(a, b)| f.mul(a, b))
+            .collect();
+        let sums: Vec<_> = products.iter().map(|product| f.add(product, &c)).collect();
+        let total = products.iter().fold(f.zero(), |total, product| f.add(&total, product));
+        Ok((lanes.array(&sums, self.0.len()), lanes.sum(&total)))
+    }
+}
+
+fn check(field: &FiniteField, length: usize) {
+    let largest = field.element(field.order() - 1_u8).unwrap();
+    let list = |seed| -> Vec<_> {
+        [largest.clone()]
+            .into_iter()
+            .chain(field.random_elements(seed).filter(|a| !a.is_zero()))
+            .take(length)
+            .collect()
+    };
+    let (a, b) = (list(1), list(2));
+    let [x, y] = [&a, &b].map(|list| field.array(list.iter().cloned()).unwrap());
+    let each = |operation: &dyn Fn(&Element, &Element) -> Element| {
+        field.array(a.iter().zip(&b).map(|(a, b)| operation(a, b))).unwrap()
+    };
+    assert!(x.iter().eq(a.iter().cloned()) && x.get(length).is_none());
+    assert_eq!(x.add(&y).unwrap(), each(&|a, b| a + b), "{field}");
+    assert_eq!(x.sub(&y).unwrap(), each(&|a, b| a - b), "{field}");
+    assert_eq!(x.mul(&y).unwrap(), each(&|a, b| a * b), "{field}");
+    assert_eq!(x.inverses().unwrap().mul(&x).unwrap(), each(&|_, _| field.one()), "{field}");
+
+    let dot = a.iter().zip(&b).fold(field.zero(), |sum, (a, b)| sum + a * b);
+    assert_eq!(x.dot(&y).unwrap(), dot, "{field}");
+    let (sums, total) = field.visit(MultiplyAdd(&x, &y, &largest)).unwrap();
+    assert_eq!((&sums, total), (&each(&|a, b| a * b + &largest), dot), "{field}");
+    // The lanes past the end hold zero again.
+    assert_eq!(sums.dot(&sums).unwrap(), sums.iter().fold(field.zero(), |sum, a| sum + a.square()));
+}
+
+#[test]
+fn arrays_of_any_length() {
+    for notation in FIELDS {
+        for backend in [Backend::Auto, Backend::Portable] {
+            let field = FiniteField::on(notation, backend).unwrap();
+            [0, 1, 8, 9, 17, 141].into_iter().for_each(|length| check(&field, length));
+        }
+    }
+}
+
+#[test]
+fn a_zero_is_named_by_its_index() {
+    let field = field("babybear4");
+    let array = field.array((0..200).map(|k| field.element(k - 137).unwrap())).unwrap();
+    assert!(matches!(array.inverses(), Err(Error::DivisionByZero { index: 137, .. })));
+}
+
+#[test]
+fn operands_lift_or_are_refused() {
+    let array = |notation, length| {
+        field(notation).array(field(notation).random_elements(1).take(length)).unwrap()
+    };
+    let (tower, base) = (array("qm31", 9), array("cm31", 9));
+    assert!(tower.mul(&base).unwrap().iter().eq(tower.iter().zip(base.iter()).map(|(a, b)| a * b)));
+    assert!(tower.mul(&array("qm31", 8)).is_err() && tower.dot(&array("babybear", 9)).is_err());
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn small_primes_run_on_lanes() {
+    let lanes = if is_x86_feature_detected!("avx2") { 8 } else { 1 };
+    for notation in ["m31", "qm31", "tower-5b", "oef-5", "oef-13", "GF(251^6)", "paff-large-32"] {
+        assert_eq!(FiniteField::on(notation, Backend::Auto).unwrap().lanes(), lanes, "{notation}");
+    }
+}
