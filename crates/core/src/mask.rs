@@ -3,8 +3,6 @@
 use core::fmt::Debug;
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use cmov::Cmov;
-
 pub(crate) const MOST_LANES: usize = 32;
 
 /// One truth value for each lane of a field.
@@ -49,13 +47,11 @@ pub trait Mask:
 pub struct Bit(usize);
 
 impl Bit {
-    /// The word comes out of a conditional move that the optimiser cannot see through. If it
-    /// could, it would turn the masking that follows back into a branch.
+    /// The optimiser is kept from seeing where the word comes from. If it could, it would turn the
+    /// masking that follows back into a branch.
     #[inline(always)]
     pub fn new(value: bool) -> Self {
-        let mut word = 0;
-        word.cmovnz(&usize::MAX, u8::from(value));
-        Self(word)
+        Self(crate::arch::opaque_mask(value))
     }
 
     /// Zero or -1, which keeps its meaning when it is cast to any width.

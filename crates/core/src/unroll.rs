@@ -26,3 +26,16 @@ pub(crate) fn up_to<const MOST: usize>(count: usize, mut body: impl FnMut(usize)
         }
     }
 }
+
+/// [`up_to`], written as a loop.
+macro_rules! unrolled {
+    ($index:ident in 0..$count:expr, at most $most:tt => $body:expr) => {
+        $crate::unroll::up_to::<$most>(
+            $count,
+            #[inline(always)]
+            |$index| $body,
+        )
+    };
+}
+
+pub(crate) use unrolled;

@@ -14,6 +14,26 @@ pub use x86_64::{Avx2, Mulx, Pclmul};
 
 pub(crate) use primitives::{CarrylessOps, MultiplierOps, SimdOps};
 
+/// All ones if `value` is true, else zero, in a way that the optimiser cannot see through.
+#[inline(always)]
+pub(crate) fn opaque_mask(value: bool) -> usize {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    {
+        let mut mask = usize::from(value).wrapping_neg();
+        // SAFETY: the assembly is a comment.
+        unsafe {
+            core::arch::asm!("/* {} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags));
+        }
+        mask
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    {
+        let mut mask = 0;
+        cmov::Cmov::cmovnz(&mut mask, &usize::MAX, u8::from(value));
+        mask
+    }
+}
+
 /// A set of instructions that this processor is known to have.
 pub trait Cpu: primitives::CpuOps {
     /// The name of the instructions, such as `avx2`.

@@ -1,6 +1,7 @@
 //! The operations that are called through a pointer, each on a whole slice of elements.
 
 use std::any::Any;
+use std::ops::Range;
 
 use super::buffer::with_scratch;
 
@@ -24,8 +25,8 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
 
     /// One `factor` times each of `a`.
     fn scale(&self, factor: &[u8], a: &[u8], products: &mut [u8]) {
-        for (a, product) in a.chunks(self.size()).zip(products.chunks_mut(self.size())) {
-            self.mul(factor, a, product);
+        for at in places(a.len(), factor.len()) {
+            self.mul(factor, &a[at.clone()], &mut products[at]);
         }
     }
 
@@ -36,7 +37,7 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
 
     /// Coefficients `first` and up of the product of two polynomials, of any lengths.
     fn product_part(&self, a: &[u8], b: &[u8], first: usize, part: &mut [u8]) {
-        product_part_by(self.size(), (a, b), first, part, &|a, b, sum| self.dot(a, b, sum));
+        product_part_by_products(self, (a, b), first, part);
     }
 
     /// As the core's method of this name. Returns whether there is such a product.
@@ -69,31 +70,35 @@ pub(super) fn dot_by_products<A: Arithmetic + ?Sized>(
     });
 }
 
-pub(super) type Dot<'a> = &'a dyn Fn(&[u8], &[u8], &mut [u8]);
-
-/// [`Arithmetic::product_part`] with one `dot` for each coefficient.
-pub(super) fn product_part_by(
-    size: usize,
+/// [`Arithmetic::product_part`], in which each product is reduced by itself.
+#[inline]
+pub(super) fn product_part_by_products<A: Arithmetic + ?Sized>(
+    ring: &A,
     (a, b): (&[u8], &[u8]),
     first: usize,
     part: &mut [u8],
-    dot: Dot<'_>,
 ) {
-    with_scratch(b.len(), |reversed| {
-        reverse(size, b, reversed);
-        let lengths = (a.len() / size, b.len() / size);
+    let size = ring.size();
+    let lengths = (a.len() / size, b.len() / size);
+    with_scratch(size, |product| {
         for (degree, sum) in (first..).zip(part.chunks_mut(size)) {
-            let terms = contributors(lengths, degree);
-            let offset = (lengths.1 + terms.start).saturating_sub(degree + 1);
-            let a = &a[terms.start * size..terms.end * size];
-            dot(a, &reversed[offset * size..][..a.len()], sum);
+            let mut factors = contributors(lengths, degree)
+                .map(|i| (&a[i * size..][..size], &b[(degree - i) * size..][..size]));
+            match factors.next() {
+                Some((a, b)) => ring.mul(a, b, sum),
+                None => sum.fill(0),
+            }
+            for (a, b) in factors {
+                ring.mul(a, b, product);
+                ring.add_assign(sum, product);
+            }
         }
     });
 }
 
 /// The i for which a_i * b_(degree - i) exists, given the lengths of a and b.
 #[inline(always)]
-pub(super) fn contributors((a, b): (usize, usize), degree: usize) -> std::ops::Range<usize> {
+pub(super) fn contributors((a, b): (usize, usize), degree: usize) -> Range<usize> {
     let end = a.min(degree + 1);
     (degree + 1).saturating_sub(b).min(end)..end
 }
@@ -113,4 +118,12 @@ pub(super) fn all_zero_bytes(a: &[u8]) -> u32 {
 /// Addition and subtraction in characteristic 2.
 pub(super) fn xor_assign(a: &mut [u8], b: &[u8]) {
     a.iter_mut().zip(b).for_each(|(a, b)| *a ^= b);
+}
+
+/// The places of the elements in `length` bytes. Zipping `chunks` would divide once for each slice,
+/// which takes as long as a small product.
+#[inline(always)]
+pub(super) fn places(length: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+    std::iter::successors(Some(0..size), move |last| Some(last.end..last.end + size))
+        .take_while(move |place| place.start < length)
 }

@@ -105,7 +105,9 @@ impl Builder {
                 let (parts, step) = assemble(subfield, step, degree, |_| instance);
                 (Parts { lanes, ..parts }, step)
             }
-            None if degree == 2 && !subfield.0.is_chosen => quadratic_step(subfield, step),
+            None if degree == 2 && subfield.is_dear() && !subfield.0.is_chosen => {
+                quadratic_step(subfield, step)
+            }
             None => polynomial_step(subfield, step, fastest_product(subfield, degree), degree),
         }
     }
@@ -251,11 +253,11 @@ fn pays_to_flatten(subfield: &Kernel, degree: usize) -> bool {
 
 fn fastest_product(subfield: &Kernel, degree: usize) -> ProductChoice {
     let block = match subfield.0.word {
-        Some(Word::Narrow(_)) if subfield.lanes().is_some() => 64,
-        Some(_) => 48,
+        Some(Word::Narrow(_)) if subfield.lanes().is_some() => 128,
+        Some(_) => 96,
         // A counted or tabled subfield keeps the plain method, whose counts users expect.
         None if subfield.0.is_chosen => return ProductChoice::Accumulate,
-        None if subfield.size() <= 16 => 16,
+        None if !subfield.is_dear() => 8,
         None if degree == 3 => return ProductChoice::KaratsubaByCoefficients,
         None => 2,
     };

@@ -95,11 +95,11 @@ pub(super) fn read_bits(source: &[u64], start: usize, count: usize, bits: &mut [
     }
 }
 
-/// Sets the clear bits of `target` from `start` up. `bits` has no set bit past its end.
-pub(super) fn write_bits(target: &mut [u64], start: usize, bits: &[u64]) {
+/// Adds `bits` to those of `target` from `start` up, as far as that reaches.
+pub(crate) fn xor_bits(target: &mut [u64], start: usize, bits: &[u64]) {
     let mut carry = 0;
     for (place, &word) in target[start / 64..].iter_mut().zip(bits.iter().chain(&[0])) {
         let shifted = u128::from(word) << (start % 64);
-        (*place, carry) = (*place | shifted as u64 | carry, (shifted >> 64) as u64);
+        (*place, carry) = (*place ^ shifted as u64 ^ carry, (shifted >> 64) as u64);
     }
 }

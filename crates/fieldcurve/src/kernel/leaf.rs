@@ -4,7 +4,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fieldcurve_core::field::{Encoding, Field};
 use fieldcurve_core::{Bit, Mask};
 
-use super::arithmetic::{Arithmetic, contributors, dot_by_products, product_part_by};
+use super::arithmetic::{Arithmetic, contributors, dot_by_products, product_part_by_products};
 use super::{Inversion, Kernel, Representation};
 
 /// A field whose elements are plain bytes.
@@ -83,9 +83,7 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
 
     fn product_part(&self, a: &[u8], b: &[u8], first: usize, part: &mut [u8]) {
         if const { !WORD } {
-            return product_part_by(self.size(), (a, b), first, part, &|a, b, sum| {
-                self.dot(a, b, sum)
-            });
+            return product_part_by_products(self, (a, b), first, part);
         }
         let (a, b): (&[F::Element], &[F::Element]) = (cast_slice(a), cast_slice(b));
         enter!(self.0, {

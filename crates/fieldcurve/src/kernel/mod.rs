@@ -32,7 +32,7 @@ pub use self::buffer::Buffer;
 pub(crate) use self::buffer::with_scratch;
 pub(crate) use self::build::{Builder, Choices, InversionChoice, ProductChoice};
 pub use self::counting::Counter;
-pub(crate) use self::digits::Layout;
+pub(crate) use self::digits::{Layout, from_words, xor_bits};
 pub(crate) use self::flat::power_basis;
 pub(crate) use self::instances::{Lanes, TypedVisitor, solinas_prime};
 pub(crate) use self::inverses::invert_all;
@@ -158,6 +158,12 @@ impl Kernel {
         self.0.frobenius_cost
     }
 
+    /// Whether saving products is worth more calls: where they are long, or by a method
+    /// that the user chose.
+    fn is_dear(&self) -> bool {
+        self.size() > 64 || (self.0.is_chosen && self.0.word.is_none())
+    }
+
     #[inline]
     fn result(&self, fill: impl FnOnce(&mut [u8])) -> Buffer {
         Buffer::filled(self.size(), fill)
@@ -204,6 +210,12 @@ impl Kernel {
             0 => Buffer::copy_of(a),
             power => self.result(|image| self.0.representation.frobenius(self, a, power, image)),
         }
+    }
+
+    /// Writes `a^p`, in an extension.
+    pub(crate) fn write_conjugate(&self, a: &[u8], image: &mut [u8]) {
+        image.fill(0);
+        self.0.representation.frobenius(self, a, 1, image);
     }
 
     /// `a^(2^count)`.

@@ -8,16 +8,16 @@ use super::arithmetic::Arithmetic;
 use super::leaf::Leaf;
 use super::with_scratch;
 
-pub(super) struct VectorWords<S: Simd, const FULL: bool> {
+pub(super) struct VectorWords<S: Simd> {
     /// For what is left over after the last whole vector.
     pub(super) single: Leaf<WordPrime<u32>, true>,
-    pub(super) lanes: LanePrime<S, FULL>,
+    pub(super) lanes: LanePrime<S, true>,
 }
 
-type Vector<S, const FULL: bool> = <LanePrime<S, FULL> as Field>::Element;
+type Vector<S> = <LanePrime<S, true> as Field>::Element;
 
-impl<S: Simd, const FULL: bool> VectorWords<S, FULL> {
-    const WIDTH: usize = size_of::<Vector<S, FULL>>();
+impl<S: Simd> VectorWords<S> {
+    const WIDTH: usize = size_of::<Vector<S>>();
 
     /// Sets each whole vector of `results` to `operation(itself, its offset)`, and returns how many
     /// bytes that covered.
@@ -25,7 +25,7 @@ impl<S: Simd, const FULL: bool> VectorWords<S, FULL> {
     fn in_vectors(
         &self,
         results: &mut [u8],
-        operation: impl Fn(Vector<S, FULL>, usize) -> Vector<S, FULL>,
+        operation: impl Fn(Vector<S>, usize) -> Vector<S>,
     ) -> usize {
         if results.len() >= Self::WIDTH {
             enter!(self.lanes, {
@@ -44,7 +44,7 @@ fn at<V: Pod>(bytes: &[u8], offset: usize) -> V {
     pod_read_unaligned(&bytes[offset..][..size_of::<V>()])
 }
 
-impl<S: Simd, const FULL: bool> Arithmetic for VectorWords<S, FULL> {
+impl<S: Simd> Arithmetic for VectorWords<S> {
     fn size(&self) -> usize {
         size_of::<u32>()
     }

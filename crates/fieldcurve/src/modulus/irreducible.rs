@@ -10,7 +10,7 @@ use super::{Polynomial, Ring};
 use crate::definition::{Modulus, digits};
 use crate::error::Error;
 use crate::integers::prime_divisors;
-use crate::kernel::{Buffer, Builder, Kernel};
+use crate::kernel::{Buffer, Builder, Kernel, from_words, xor_bits};
 use crate::patience::Patience;
 use crate::random::RandomDigits;
 
@@ -152,7 +152,7 @@ impl<'a> Quotient<'a> {
                 .exponents()
                 .into_iter()
                 .for_each(|exponent| modulus.set_bit(exponent as u64, true));
-            let gcd = gcd_of_bits(modulus, self.ring.integer(a));
+            let gcd = gcd_of_bits(&modulus, &self.ring.integer(a));
             return Ok((gcd.bits() > 1).then(|| self.with_integer(&gcd)));
         }
         let modulus = polynomials.of_modulus(self.modulus, |integer| self.base.element(integer));
@@ -162,12 +162,17 @@ impl<'a> Quotient<'a> {
 }
 
 /// Euclid over GF(2), 64 coefficients at a time.
-fn gcd_of_bits(mut a: BigUint, mut b: BigUint) -> BigUint {
-    while b != BigUint::ZERO {
-        while a.bits() >= b.bits() {
-            a ^= &b << (a.bits() - b.bits());
+fn gcd_of_bits(a: &BigUint, b: &BigUint) -> BigUint {
+    let length = |words: &[u64]| {
+        words.last().map_or(0, |top| 64 * words.len() - top.leading_zeros() as usize)
+    };
+    let (mut a, mut b) = (a.to_u64_digits(), b.to_u64_digits());
+    while !b.is_empty() {
+        while let Some(shift) = length(&a).checked_sub(length(&b)) {
+            xor_bits(&mut a, shift, &b);
+            while a.pop_if(|top| *top == 0).is_some() {}
         }
         (a, b) = (b, a);
     }
-    a
+    from_words(&a)
 }

@@ -91,7 +91,7 @@ fn ground<'a>(parser: &mut Parser<'a>, text: &str) -> Result<Ground<'a>, Fault> 
             let unknown = || {
                 Fault::at(
                     start,
-                    "unknown field; write it as GF(p), GF(p^n) or GF(p)[z]/(modulus), or see `fieldcurve list`",
+                    "unknown name: see `fieldcurve list`, or write a field as GF(p^n) or GF(p)[z]/(modulus)",
                 )
             };
             catalogue::field(name).map(Ground::Named).ok_or_else(unknown)

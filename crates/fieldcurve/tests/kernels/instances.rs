@@ -133,7 +133,7 @@ fn extensions<B: WordField + Encoding>(base: impl Fn(&FieldDefinition) -> Option
 
 /// A cubic step over a quadratic one, and Nogami and Morikawa's three steps.
 fn towers<B: WordField + Encoding>(base: impl Fn(&FieldDefinition) -> Option<B>) {
-    let sextic = definition("cm31[v]/(v^3-v-(i+5))");
+    let sextic = definition("cm31[v]/(v^3-v-(i+2))");
     let ground = base(&sextic).unwrap();
     let first = Extension::<_, 2>::new(ground.clone(), step_over(&ground, &sextic, 0));
     field_suite::check(
@@ -353,6 +353,12 @@ mod x86_64 {
                     _ => None,
                 };
                 each_of_degree($degree, kernel, $suite);
+                let kernel = |field: &FieldDefinition| {
+                    let base = word_prime::<u32>(field)?;
+                    let tail = step_over::<_, $degree>(&base, field, 0).map(|term| base.residues(&term, 0));
+                    Some(PackedExtension::with_tail(lane_prime(simd, field)?, tail))
+                };
+                each_of_degree($degree, kernel, field_suite::check);
             )*};
         }
         use field_suite::check;

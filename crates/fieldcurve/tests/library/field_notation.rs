@@ -119,8 +119,8 @@ fn a_refusal_names_its_place_and_its_cause() {
     let tall: String = (0..17).map(|k| format!("[v{k}]/(v{k})")).collect();
     let (tall, deep) = (format!("GF(2){tall}"), format!("GF({}2", "(".repeat(70)));
     let refusals = [
-        ("", "unknown field"),
-        ("qm32", "unknown field"),
+        ("", "unknown name"),
+        ("qm32", "unknown name"),
         ("GF(15)", "character 4 of \"GF(15)\": 15 is composite (3 divides it)"),
         ("GF(3215031751)", "composite"),
         ("GF((2^61-1)*(2^31-1))", "composite"),

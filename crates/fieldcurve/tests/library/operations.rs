@@ -270,6 +270,17 @@ fn integers_and_coefficients() {
     assert_eq!(field.prime_field().element(-8).unwrap().to_integer(), 6_u8.into());
 }
 
+/// From a separate ChaCha8, written in Python from the description in the manual.
+#[test]
+fn a_seed_gives_the_same_elements_in_every_release() {
+    let second =
+        |notation| format!("{:x}", field(notation).random_elements(5).nth(1).unwrap().to_integer());
+    assert_eq!(
+        ["GF(3^5)", "GF(2^89-1)", "GF(2^70)"].map(second),
+        ["9b", "7060c937d6f1b525fd8e6f", "937d6f1b525fd8e6f"]
+    );
+}
+
 /// Faults that users met in other libraries. The answers are PARI's.
 #[test]
 fn cases_from_the_field() {

@@ -10,6 +10,7 @@ use crate::arch::{Carryless, Portable};
 use crate::error::ParameterError;
 use crate::limb::{self, NativeLimb, Unsigned};
 use crate::mask::Bit;
+use crate::unroll::unrolled;
 
 /// GF(2)\[z\]/(f) for a modulus of degree m, in the `N` limbs that hold m bits.
 ///
@@ -129,19 +130,15 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
     fn add_product(&self, columns: &mut Columns<C, N>, a: &[C::Word; N], b: &[C::Word; N]) {
         let cpu = self.cpu;
         let mut diagonal = [cpu.zero_product(); N];
-        for i in 0..N {
+        unrolled!(i in 0..N, at most N => {
             diagonal[i] = cpu.mul(a[i], b[i]);
             self.add_to_column(columns, 2 * i, diagonal[i]);
-        }
-        for i in 0..N {
-            for j in 0..N {
-                if i < j {
-                    let sums = cpu.mul(cpu.xor(a[i], a[j]), cpu.xor(b[i], b[j]));
-                    let diagonals = cpu.xor_products(diagonal[i], diagonal[j]);
-                    self.add_to_column(columns, i + j, cpu.xor_products(sums, diagonals));
-                }
-            }
-        }
+            unrolled!(j in 0..i, at most N => {
+                let sums = cpu.mul(cpu.xor(a[i], a[j]), cpu.xor(b[i], b[j]));
+                let diagonals = cpu.xor_products(diagonal[i], diagonal[j]);
+                self.add_to_column(columns, i + j, cpu.xor_products(sums, diagonals));
+            });
+        });
     }
 
     /// Barrett's reduction modulo F, which is exact for polynomials.
@@ -156,22 +153,22 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
             *word = self.limb_of(&columns, N + i);
         }
         let mut estimate = self.no_columns();
-        for j in (0..T).filter(|&j| self.has_tail_limb(j)) {
+        unrolled!(j in 0..T, at most T => if self.has_tail_limb(j) {
             for (i, &word) in quotient.iter().enumerate().skip(N - 1 - j) {
                 let product = cpu.mul_by_public(word, self.reciprocal[j]);
                 self.add_to_column(&mut estimate, i + j, product);
             }
-        }
+        });
         for (i, word) in quotient[..T].iter_mut().enumerate() {
             *word = cpu.xor(*word, self.limb_of(&estimate, N + i));
         }
 
-        for j in (0..T).filter(|&j| self.has_tail_limb(j)) {
+        unrolled!(j in 0..T, at most T => if self.has_tail_limb(j) {
             for (i, &word) in quotient[..N - j].iter().enumerate() {
                 let product = cpu.mul_by_public(word, self.tail[j]);
                 self.add_to_column(&mut columns, i + j, product);
             }
-        }
+        });
         let mut remainder = self.zero();
         for (i, word) in remainder.iter_mut().enumerate() {
             *word = self.limb_of(&columns, i);

@@ -11,7 +11,7 @@ use super::itoh_tsujii::conjugate_product;
 use super::word::encoding_by_digits;
 use super::{Constant, Encoding, Field, WordField};
 use crate::mask::Mask;
-use crate::unroll;
+use crate::unroll::unrolled;
 
 /// B\[z\]/(f) for a modulus of degree `N`, at least 2, with the lanes of its base field `B`.
 ///
@@ -95,15 +95,11 @@ impl<B: WordField, const N: usize> Extension<B, N> {
         coefficient: impl Fn(usize) -> B::Element,
     ) -> [B::Element; N] {
         let mut result = a.clone();
-        unroll::up_to::<N>(
-            N,
-            #[inline(always)]
-            |degree| {
-                if degree >= first {
-                    result[degree] = coefficient(degree);
-                }
-            },
-        );
+        unrolled!(degree in 0..N, at most N => {
+            if degree >= first {
+                result[degree] = coefficient(degree);
+            }
+        });
         result
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Extension, Tail, coefficients};
 use crate::field::{Constant, Field, WordField};
-use crate::unroll;
+use crate::unroll::unrolled;
 
 impl<B: WordField, const N: usize> Extension<B, N> {
     /// The product as a call, for code that is not worth another copy of it.
@@ -122,14 +122,10 @@ impl<B: WordField, const N: usize> Extension<B, N> {
             let mut padded = [self.zero(), self.zero(), self.zero()];
             let padded = padded.as_flattened_mut();
             let shift = N - degree.min(N);
-            unroll::up_to::<N>(
-                N - 1,
-                #[inline(always)]
-                |done| {
-                    let k = 2 * N - 2 - done;
-                    padded[k] = self.coefficient_plus((k, a, b), 1, |_| (u, &padded[k + shift]));
-                },
-            );
+            unrolled!(done in 0..N - 1, at most N => {
+                let k = 2 * N - 2 - done;
+                padded[k] = self.coefficient_plus((k, a, b), 1, |_| (u, &padded[k + shift]));
+            });
             coefficients!(a, k in 0 => {
                 self.coefficient_plus((k, a, b), 2, |i| [(u, &padded[k + shift]), (w, &padded[N + k])][i])
             })
@@ -146,16 +142,12 @@ impl<B: WordField, const N: usize> Extension<B, N> {
     ) -> [B::Element; N] {
         enter!(self, {
             let mut quotient = self.zero();
-            unroll::up_to::<N>(
-                N - 1,
-                #[inline(always)]
-                |done| {
-                    let j = N - 2 - done;
-                    quotient[j] = self.coefficient_plus((N + j, a, b), done, |i| {
-                        (&quotient[N - 2 - i], &tail[j + 2 + i])
-                    });
-                },
-            );
+            unrolled!(done in 0..N - 1, at most N => {
+                let j = N - 2 - done;
+                quotient[j] = self.coefficient_plus((N + j, a, b), done, |i| {
+                    (&quotient[N - 2 - i], &tail[j + 2 + i])
+                });
+            });
             coefficients!(a, k in 0 => {
                 self.coefficient_plus((k, a, b), (k + 1).min(N - 1), |j| (&quotient[j], &tail[k - j]))
             })

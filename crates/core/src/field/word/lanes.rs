@@ -5,7 +5,7 @@ use crate::arch::Simd;
 use crate::error::ParameterError;
 use crate::field::{Encoding, Field, pow_vartime};
 use crate::mask::Mask;
-use crate::unroll;
+use crate::unroll::unrolled;
 
 /// GF(p) for any odd prime below 2^31, or if `FULL` below 2^32, one element in each lane.
 ///
@@ -94,19 +94,15 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
     ) -> S::Vector {
         let simd = self.simd;
         let (mut sum, mut highs) = (simd.splat(0), simd.splat(0));
-        unroll::up_to::<MOST>(
-            terms,
-            #[inline(always)]
-            |i| {
-                let product = product(i);
-                if FULL {
-                    sum = simd.add_pairs(sum, product);
-                    highs = simd.add_pairs(highs, simd.high_halves(product));
-                } else {
-                    self.accumulate(&mut sum, i, product);
-                }
-            },
-        );
+        unrolled!(i in 0..terms, at most MOST => {
+            let product = product(i);
+            if FULL {
+                sum = simd.add_pairs(sum, product);
+                highs = simd.add_pairs(highs, simd.high_halves(product));
+            } else {
+                self.accumulate(&mut sum, i, product);
+            }
+        });
         simd.opaque(if FULL && terms > 1 { self.unwrap_sum(sum, highs) } else { sum })
     }
 
@@ -115,7 +111,7 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
     /// The sum is h1*2^64 + h0*2^32 + l. Each power of 2 is replaced by its residue, and as that
     /// of 2^32 is below 2^31 and below p, the result is below 2^64 and below 2p*2^32.
     #[inline(always)]
-    fn unwrap_sum(&self, wrapped: S::Vector, highs: S::Vector) -> S::Vector {
+    pub(super) fn unwrap_sum(&self, wrapped: S::Vector, highs: S::Vector) -> S::Vector {
         let simd = self.simd;
         let lows = simd.sub_pairs(wrapped, simd.raise(highs));
         let h = simd.add_pairs(highs, simd.high_halves(lows));
@@ -135,47 +131,30 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
         even_product: impl Fn(usize) -> S::Vector,
         odd_product: impl Fn(usize) -> S::Vector,
     ) -> S::Vector {
-        let simd = self.simd;
         let even = self.sum::<MOST>(terms, even_product);
-        let even_multiple = simd.mul_even(simd.mul_even(even, self.p_inverse), self.p);
+        let even_multiple = self.multiple_below(even);
         let odd = self.sum::<MOST>(terms, odd_product);
-        let odd_multiple = simd.mul_even(simd.mul_even(odd, self.p_inverse), self.p);
-
-        let mut high = simd.interleave_high(even, odd);
-        if terms > if FULL { 1 } else { 2 } {
-            high = self.subtract_once(high, self.p);
-        }
-        self.wrapping_sub(high, simd.interleave_high(even_multiple, odd_multiple))
+        let is_long = terms > if FULL { 1 } else { 2 };
+        self.finish([even, odd], [even_multiple, self.multiple_below(odd)], is_long)
     }
 
-    /// Coefficients `first` and up of the product of two polynomials in the form of
-    /// [`WordPrime<u32>`], a vector of them at a time. `padded` is the second polynomial, with as
-    /// many zeros as there are lanes on each side. The first has fewer than 2^30 coefficients.
-    #[doc(hidden)]
-    pub fn product_part(&self, a: &[u32], padded: &[u32], first: usize, part: &mut [u32]) {
-        let (simd, lanes) = (self.simd, S::Mask::LANES);
-        let length = padded.len() - 2 * lanes;
-        enter!(self, {
-            for (degree, part) in (first..).step_by(lanes).zip(part.chunks_mut(lanes)) {
-                let end = a.len().min(degree + part.len());
-                let a = &a[(degree + 1).saturating_sub(length).min(end)..end];
-                // The window of the last coefficient of `a` comes first.
-                let windows = &padded[(lanes + degree + 1 - end).min(padded.len())..];
-                let factor = |i: usize| a[a.len() - 1 - i];
-                let sums = self.reduce_sums::<{ usize::MAX }>(
-                    a.len(),
-                    #[inline(always)]
-                    |i| simd.mul_even(simd.splat(factor(i)), simd.load(&windows[i..])),
-                    #[inline(always)]
-                    |i| simd.mul_even(simd.splat(factor(i)), simd.load(&windows[i + 1..])),
-                );
-                let sums: &[u32] = bytemuck::cast_slice(core::slice::from_ref(&sums));
-                match part.len() {
-                    full if full == lanes => part.copy_from_slice(sums),
-                    short => part.copy_from_slice(&sums[..short]),
-                }
-            }
-        });
+    /// The multiples of p that agree with `sums` in their low halves.
+    #[inline(always)]
+    pub(super) fn multiple_below(&self, sums: S::Vector) -> S::Vector {
+        self.simd.mul_even(self.simd.mul_even(sums, self.p_inverse), self.p)
+    }
+
+    /// The residues of the even and the odd `sums`, which are below p*2^32, or if `is_long` twice that.
+    #[inline(always)]
+    pub(super) fn finish(
+        &self,
+        sums: [S::Vector; 2],
+        multiples: [S::Vector; 2],
+        is_long: bool,
+    ) -> S::Vector {
+        let high = self.simd.interleave_high(sums[0], sums[1]);
+        let high = if is_long { self.subtract_once(high, self.p) } else { high };
+        self.wrapping_sub(high, self.simd.interleave_high(multiples[0], multiples[1]))
     }
 
     fn is_reduced(&self, a: S::Vector) -> bool {

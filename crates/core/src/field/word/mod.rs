@@ -1,6 +1,7 @@
 //! GF(p) for a prime of one machine word: the coefficients of an extension.
 
 mod classical;
+mod convolution;
 pub(super) mod digits;
 mod lanes;
 mod single;

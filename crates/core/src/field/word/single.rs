@@ -5,6 +5,7 @@ use crate::error::ParameterError;
 use crate::field::{Encoding, Field, pow_vartime};
 use crate::limb::{self, Limb, Unsigned};
 use crate::mask::Bit;
+use crate::unroll::unrolled;
 
 /// GF(p) for any odd prime that fits the limb `L`.
 ///
@@ -106,30 +107,31 @@ impl<L: Limb> Field for WordPrime<L> {
         self.reduce(low, high)
     }
 
-    /// The sum takes three limbs. Its top two are below `terms * p`, and come below p by one
-    /// conditional subtraction for each binary digit of `terms`.
+    /// The sum takes three limbs, top*R^2 + middle*R + low. Each power of R is replaced by its
+    /// residue, and as that of R is below R/2 and below p, the result is below R^2 and below 2p*R.
     #[inline(always)]
     fn sum_of_products<'a, const MOST: usize>(
         &self,
         terms: usize,
         factors: impl Fn(usize) -> (&'a L, &'a L),
     ) -> L {
-        assert!(u32::try_from(terms).is_ok(), "too many terms");
+        assert!(terms < 1 << 30, "too many terms");
         let (mut sum, mut top) = (L::Double::ZERO, L::ZERO);
-        for i in 0..terms {
+        unrolled!(i in 0..terms, at most MOST => {
             let (a, b) = factors(i);
             let carry;
             (sum, carry) = sum.add_carry(a.mul_wide(*b), false);
             top = top.add_carry(L::ZERO, carry).0;
+        });
+        let (mut low, mut high) = L::split(sum);
+        if terms > 1 {
+            let parts = [high.mul_wide(self.one), top.mul_wide(self.r_squared)];
+            let shortened =
+                parts.iter().fold(L::join(low, L::ZERO), |sum, &part| sum.add_carry(part, false).0);
+            (low, high) = L::split(shortened);
+            high = high.sub_mod(self.p, self.p);
         }
-        let (low, middle) = L::split(sum);
-        let mut high = L::join(middle, top);
-        let digits = usize::BITS - terms.saturating_sub(1).leading_zeros();
-        for digit in (0..digits as usize).rev() {
-            let multiple = L::join(self.p, L::ZERO) << digit;
-            high = high.sub_mod(multiple, multiple);
-        }
-        self.reduce(low, L::split(high).0)
+        self.reduce(low, high)
     }
 
     /// Fermat: a^(p-2).

@@ -1,4 +1,4 @@
-//! The methods of powering. `None` stands for 1, on which no operation is spent.
+//! The methods of powering.
 
 use fieldcurve_core::field::Field;
 use fieldcurve_core::internals::sliding_window_vartime;
@@ -7,7 +7,51 @@ use num_bigint::BigUint;
 use super::Powering;
 use crate::kernel::{Buffer, Kernel};
 
-type Power = Option<Buffer>;
+/// A running product. It works in place, and spends no operation on the 1 that it starts as.
+struct Product<'a> {
+    field: &'a Kernel,
+    /// The value is in the first, or if `swapped` in the second.
+    buffers: [Buffer; 2],
+    swapped: bool,
+    is_one: bool,
+}
+
+impl<'a> Product<'a> {
+    fn one(field: &'a Kernel) -> Self {
+        Self { field, buffers: [field.zero(), field.zero()], swapped: false, is_one: true }
+    }
+
+    fn value(&self) -> Option<&[u8]> {
+        (!self.is_one).then(|| &*self.buffers[usize::from(self.swapped)])
+    }
+
+    /// Replaces a value other than 1 by what `operation` writes for it.
+    fn update(&mut self, operation: impl FnOnce(&Kernel, &[u8], &mut [u8])) {
+        let [first, second] = &mut self.buffers;
+        let (from, to) = if self.swapped { (second, first) } else { (first, second) };
+        if !self.is_one {
+            operation(self.field, from, to);
+            self.swapped = !self.swapped;
+        }
+    }
+
+    fn multiply(&mut self, factor: Option<&[u8]>) {
+        let Some(factor) = factor else { return };
+        self.update(|field, a, product| field.arithmetic().mul(a, factor, product));
+        if std::mem::take(&mut self.is_one) {
+            self.buffers[usize::from(self.swapped)].copy_from_slice(factor);
+        }
+    }
+
+    /// Multiplies 1 by phi^i(x_i) for each digit i, where `include(self, i)` multiplies by x_i.
+    fn horner(&mut self, digits: usize, include: impl Fn(&mut Self, usize)) {
+        self.is_one = true;
+        for i in (0..digits).rev() {
+            self.update(Kernel::write_conjugate);
+            include(self, i);
+        }
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Table {
@@ -55,24 +99,6 @@ fn digit_bits(field: &Kernel) -> usize {
     (&field.layout().characteristic - 1_u8).bits() as usize
 }
 
-fn multiply(field: &Kernel, product: &mut Power, factor: Option<&Buffer>) {
-    match (product.as_mut(), factor) {
-        (Some(product), Some(factor)) => *product = field.mul(product, factor),
-        (None, factor) => *product = factor.cloned(),
-        (_, None) => {}
-    }
-}
-
-/// The product of phi^i(x_i), where `include(product, i)` multiplies by x_i.
-fn horner(field: &Kernel, digits: usize, include: impl Fn(&mut Power, usize)) -> Power {
-    let mut product = None;
-    for i in (0..digits).rev() {
-        product = product.map(|product| field.frobenius(&product, 1));
-        include(&mut product, i);
-    }
-    product
-}
-
 /// `first` to the powers 1 to `count`: by a squaring where that is even.
 fn row(field: &Kernel, first: Buffer, count: usize) -> Vec<Buffer> {
     let mut row = Vec::with_capacity(count);
@@ -113,60 +139,61 @@ impl Table {
         Self { method, window, rows }
     }
 
-    fn entry(&self, j: usize, value: usize) -> Option<&Buffer> {
-        value.checked_sub(1).map(|index| &self.rows[j][index])
+    fn entry(&self, j: usize, value: usize) -> Option<&[u8]> {
+        value.checked_sub(1).map(|index| &*self.rows[j][index])
     }
 
     /// For an exponent from 1 to q - 1.
     pub(super) fn pow(&self, field: &Kernel, exponent: &BigUint) -> Buffer {
-        let windows = || Windows::new(field, exponent, self.window);
-        let power = match self.method {
+        let method = match self.method {
             Powering::SquareAndMultiply | Powering::SlidingWindow => {
                 let mut odd_powers = vec![self.rows[0][0].clone(); 1 << (self.window - 1)];
-                Some(sliding_window_vartime(field, &mut odd_powers, &exponent.to_u64_digits()))
+                return sliding_window_vartime(field, &mut odd_powers, &exponent.to_u64_digits());
             }
             // Lenstra's method is this one with windows of one bit.
-            Powering::Lenstra | Powering::BabyGiant => self.baby_giant(field, &windows()),
-            Powering::Yao => self.yao(field, &windows()),
-            Powering::FrobeniusHeavy => self.frobenius_heavy(field, &windows()),
+            Powering::Lenstra | Powering::BabyGiant => Self::baby_giant,
+            Powering::Yao => Self::yao,
+            Powering::FrobeniusHeavy => Self::frobenius_heavy,
         };
-        power.expect("the exponent is not 0")
+        let mut power = Product::one(field);
+        method(self, &Windows::new(field, exponent, self.window), &mut power);
+        Buffer::copy_of(power.value().expect("the exponent is not 0"))
     }
 
-    fn baby_giant(&self, field: &Kernel, windows: &Windows) -> Power {
-        horner(field, windows.digits, |product, i| {
-            for j in 0..windows.for_each_digit {
-                multiply(field, product, self.entry(j, windows.at(i, j)));
-            }
-        })
+    fn baby_giant(&self, windows: &Windows, power: &mut Product<'_>) {
+        power.horner(windows.digits, |power, i| {
+            (0..windows.for_each_digit)
+                .for_each(|j| power.multiply(self.entry(j, windows.at(i, j))));
+        });
     }
 
     /// From the highest value down, a running product gains the rows whose window has that value.
     /// Each row is then in as many running products as its window says.
-    fn yao(&self, field: &Kernel, windows: &Windows) -> Power {
-        horner(field, windows.digits, |product, i| {
+    fn yao(&self, windows: &Windows, power: &mut Product<'_>) {
+        power.horner(windows.digits, |power, i| {
             let mut by_value: Vec<_> =
                 (0..windows.for_each_digit).map(|j| (windows.at(i, j), j)).collect();
             by_value.sort_unstable();
-            let mut running = None;
+            let mut running = Product::one(power.field);
             for value in (1..=by_value[by_value.len() - 1].0).rev() {
                 while let Some((_, j)) = by_value.pop_if(|(highest, _)| *highest == value) {
-                    multiply(field, &mut running, self.entry(j, 1));
+                    running.multiply(self.entry(j, 1));
                 }
-                multiply(field, product, running.as_ref());
+                power.multiply(running.value());
             }
-        })
+        });
     }
 
-    fn frobenius_heavy(&self, field: &Kernel, windows: &Windows) -> Power {
-        let mut power: Power = None;
+    fn frobenius_heavy(&self, windows: &Windows, power: &mut Product<'_>) {
+        let mut column = Product::one(power.field);
         for j in (0..windows.for_each_digit).rev() {
-            power = power.map(|power| field.squarings(&power, self.window));
-            let column = horner(field, windows.digits, |product, i| {
-                multiply(field, product, self.entry(0, windows.at(i, j)));
+            (0..self.window).for_each(|_| {
+                power.update(|field, a, square| field.arithmetic().square(a, square))
             });
-            multiply(field, &mut power, column.as_ref());
+            column.horner(windows.digits, |column, i| {
+                column.multiply(self.entry(0, windows.at(i, j)))
+            });
+            power.multiply(column.value());
         }
-        power
     }
 }

@@ -34,22 +34,17 @@ pub(super) fn with_vectors(
     field: WordPrime<u32>,
     backend: Backend,
 ) -> Option<Parts> {
-    fn with<const FULL: bool>(
-        parts: &Parts,
-        single: WordPrime<u32>,
-        vectors: LanePrime<Avx2, FULL>,
-    ) -> Parts {
-        Parts {
-            arithmetic: Arc::new(VectorWords { single: Leaf(single), lanes: vectors }),
-            lanes: Some(lanes(Leaf::<_, true>(vectors))),
-            description: format!("{}, {}", parts.description, Avx2::NAME),
-            ..parts.clone()
-        }
-    }
     let (simd, p) = (allowed(Avx2::detect(), backend)?, field.characteristic() as u32);
-    Some(match LanePrime::new(simd, p) {
-        Ok(vectors) => with(parts, field, vectors),
-        Err(_) => with(parts, field, LanePrime::full(simd, p).ok()?),
+    let full = LanePrime::full(simd, p).ok()?;
+    let blocks = match LanePrime::new(simd, p) {
+        Ok(with_spare_bit) => lanes(Leaf::<_, true>(with_spare_bit)),
+        Err(_) => lanes(Leaf::<_, true>(full)),
+    };
+    Some(Parts {
+        arithmetic: Arc::new(VectorWords { single: Leaf(field), lanes: full }),
+        lanes: Some(blocks),
+        description: format!("{}, {}", parts.description, Avx2::NAME),
+        ..parts.clone()
     })
 }
 
@@ -78,14 +73,14 @@ pub(super) fn packed_extension(
 ) -> Option<Specialised> {
     let vectors =
         LanePrime::new(allowed(Avx2::detect(), backend)?, base.characteristic() as u32).ok()?;
-    let (w, others) = tail.split_first()?;
-    let w = others
-        .iter()
-        .all(|term| **term == [0; 4])
-        .then(|| base.residues(bytemuck::from_bytes(w), 0))?;
-    for_size!(tail.len(), N in [4, 5, 6, 7, 8] => {
-        Some(Specialised::new(PackedExtension::<_, N>::new(vectors, w), "an element in one vector".into()))
-    })
+    let residue = |term: &Buffer| base.residues(bytemuck::from_bytes(term), 0);
+    let (residues, description) =
+        (tail.iter().map(residue).collect::<Vec<_>>(), "an element in one vector".into());
+    for_size!(tail.len(), N in [4, 5, 6, 7, 8] => Some(if residues[1..].iter().all(|&term| term == 0) {
+        Specialised::new(PackedExtension::<_, N>::new(vectors, residues[0]), description)
+    } else {
+        Specialised::new(PackedExtension::<_, N, _>::with_tail(vectors, residues.try_into().ok()?), description)
+    }))
 }
 
 pub(super) fn lane_extension(base: &Lanes, tail: &[Buffer]) -> Option<Lanes> {

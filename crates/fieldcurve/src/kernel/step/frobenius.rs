@@ -34,7 +34,7 @@ impl Step {
         let map =
             self.maps[power].get_or_init(|| FrobeniusMap::new(self, &self.images(kernel, power)));
         let (a, image) = (&a[..self.length()], &mut image[..self.length()]);
-        if power.is_multiple_of(subfield.degree()) {
+        if subfield.degree() == 1 || power.is_multiple_of(subfield.degree()) {
             return map.apply(subfield, a, image);
         }
         with_scratch(a.len(), |conjugated| {

@@ -22,7 +22,7 @@ use self::frobenius::FrobeniusMap;
 pub(super) use self::product::Polynomials;
 pub(crate) use self::product::Product;
 pub(super) use self::quadratic::QuadraticStep;
-use super::digits::{read_bits, write_bits};
+use super::digits::{read_bits, xor_bits};
 use super::{Buffer, Inversion, Kernel, Representation};
 use crate::definition::Modulus;
 
@@ -162,7 +162,7 @@ impl Representation for Step {
         for (index, coefficient) in element.chunks(self.subfield.size()).enumerate() {
             piece.fill(0);
             self.subfield.0.representation.export(coefficient, &mut piece);
-            write_bits(digits, index * layout.bits(), &piece);
+            xor_bits(digits, index * layout.bits(), &piece);
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::reduction::Reduction;
 use super::{Step, karatsuba};
-use crate::kernel::arithmetic::{contributors, dot_by_products, product_part_by, reverse};
+use crate::kernel::arithmetic::{contributors, places, product_part_by_products, reverse};
 use crate::kernel::{Arithmetic, Buffer, with_scratch};
 
 /// How two polynomials of n coefficients are multiplied.
@@ -28,6 +28,7 @@ pub(in crate::kernel) struct Polynomials {
     degree: usize,
     /// The bytes of one element.
     size: usize,
+    coefficient_size: usize,
     product: Product,
     squaring: Squaring,
     reduction: Reduction,
@@ -48,13 +49,14 @@ impl Polynomials {
         let squaring = match product {
             Product::Cyclic => Squaring::AsProduct,
             _ if subfield.layout().is_binary() => Squaring::Linear,
-            Product::Accumulate if subfield.0.word.is_none() => Squaring::Symmetric,
+            Product::Accumulate if subfield.is_dear() => Squaring::Symmetric,
             _ => Squaring::AsProduct,
         };
         Self {
             subfield: subfield.0.arithmetic.clone(),
             degree: step.degree,
             size: step.length(),
+            coefficient_size: subfield.size(),
             product,
             squaring,
             reduction: Reduction::new(step),
@@ -69,6 +71,7 @@ impl Polynomials {
     ) -> Self {
         Self {
             size: self.degree * lanes.size(),
+            coefficient_size: lanes.size(),
             subfield: lanes,
             reduction: self.reduction.map(broadcast),
             ..*self
@@ -77,7 +80,7 @@ impl Polynomials {
 
     fn mul_one(&self, a: &[u8], b: &[u8], product: &mut [u8], scratch: &mut [u8]) {
         let field = &*self.subfield;
-        let size = self.size / self.degree;
+        let size = self.coefficient_size;
         let wide = &mut scratch[..2 * self.size - size];
         match (self.product, &self.reduction) {
             // Coefficient k is the sum of a_i * b_(k-i), where b_(j-n) is w*b_j.
@@ -90,22 +93,18 @@ impl Polynomials {
             }
             (Product::Cyclic, _) => return self.mul_cyclic(a, b, product, scratch),
             (Product::Accumulate, _) => field.product_part(a, b, 0, wide),
-            (Product::Schoolbook, _) => {
-                product_part_by(size, (a, b), 0, wide, &|a, b, sum| {
-                    dot_by_products(field, a, b, sum)
-                });
-            }
+            (Product::Schoolbook, _) => product_part_by_products(field, (a, b), 0, wide),
             (Product::KaratsubaByHalves { block }, _) => {
                 karatsuba::by_halves(field, block, a, b, wide)
             }
             (Product::KaratsubaByCoefficients, _) => karatsuba::by_coefficients(field, a, b, wide),
         }
-        self.reduction.reduce(field, wide, product);
+        self.reduction.reduce(field, self.degree, wide, product);
     }
 
     /// Two periods of b give the coefficients of z^0 to z^n, and 1 is -z - ... - z^n.
     fn mul_cyclic(&self, a: &[u8], b: &[u8], product: &mut [u8], scratch: &mut [u8]) {
-        let size = self.size / self.degree;
+        let size = self.coefficient_size;
         let (periods, cyclic) = scratch.split_at_mut(2 * self.size + size);
         periods[..self.size].copy_from_slice(b);
         periods[self.size + size..].copy_from_slice(b);
@@ -119,7 +118,7 @@ impl Polynomials {
 
     /// Degree k sums a_i * a_(k-i) for i <= k/2, and a_i is doubled once k has passed 2i.
     fn square_symmetric(&self, a: &[u8], wide: &mut [u8]) {
-        let (field, n, size) = (&*self.subfield, self.degree, self.size / self.degree);
+        let (field, n, size) = (&*self.subfield, self.degree, self.coefficient_size);
         with_scratch(2 * self.size, |scratch| {
             let (doubled, reversed) = scratch.split_at_mut(self.size);
             doubled.copy_from_slice(a);
@@ -139,7 +138,7 @@ impl Polynomials {
     }
 
     fn scratch_size(&self) -> usize {
-        self.size / self.degree
+        self.coefficient_size
             * if self.product == Product::Cyclic {
                 3 * self.degree + 2
             } else {
@@ -163,9 +162,8 @@ impl Arithmetic for Polynomials {
 
     fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {
         with_scratch(self.scratch_size(), |scratch| {
-            let pairs = a.chunks(self.size).zip(b.chunks(self.size));
-            for ((a, b), product) in pairs.zip(products.chunks_mut(self.size)) {
-                self.mul_one(a, b, product, scratch);
+            for at in places(a.len(), self.size) {
+                self.mul_one(&a[at.clone()], &b[at.clone()], &mut products[at], scratch);
             }
         });
     }
@@ -174,9 +172,10 @@ impl Arithmetic for Polynomials {
         if matches!(self.squaring, Squaring::AsProduct) {
             return self.mul(a, a, squares);
         }
-        let size = self.size / self.degree;
+        let size = self.coefficient_size;
         with_scratch(self.scratch_size(), |wide| {
-            for (a, square) in a.chunks(self.size).zip(squares.chunks_mut(self.size)) {
+            for at in places(a.len(), self.size) {
+                let (a, square) = (&a[at.clone()], &mut squares[at]);
                 if matches!(self.squaring, Squaring::Symmetric) {
                     self.square_symmetric(a, wide);
                 } else {
@@ -187,7 +186,7 @@ impl Arithmetic for Polynomials {
                         place.copy_from_slice(square);
                     }
                 }
-                self.reduction.reduce(&*self.subfield, wide, square);
+                self.reduction.reduce(&*self.subfield, self.degree, wide, square);
             }
         });
     }

@@ -3,6 +3,7 @@
 use fieldcurve_core::field::{Field, Quadratic};
 
 use super::Step;
+use crate::kernel::arithmetic::places;
 use crate::kernel::{Arithmetic, Buffer, Inversion, Kernel};
 
 #[derive(Clone)]
@@ -47,15 +48,14 @@ impl Arithmetic for QuadraticStep {
     }
 
     fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {
-        let pairs = a.chunks(self.size()).zip(b.chunks(self.size()));
-        for ((a, b), product) in pairs.zip(products.chunks_mut(self.size())) {
-            store(self.field.mul(&pair(a), &pair(b)), product);
+        for at in places(a.len(), self.size()) {
+            store(self.field.mul(&pair(&a[at.clone()]), &pair(&b[at.clone()])), &mut products[at]);
         }
     }
 
     fn square(&self, a: &[u8], squares: &mut [u8]) {
-        for (a, square) in a.chunks(self.size()).zip(squares.chunks_mut(self.size())) {
-            store(self.field.square(&pair(a)), square);
+        for at in places(a.len(), self.size()) {
+            store(self.field.square(&pair(&a[at.clone()])), &mut squares[at]);
         }
     }
 

@@ -107,7 +107,13 @@ impl Reduction {
     }
 
     /// Reduces the 2n - 1 coefficients of `product`, which it spoils, to the n of `remainder`.
-    pub(super) fn reduce(&self, field: &dyn Arithmetic, product: &mut [u8], remainder: &mut [u8]) {
+    pub(super) fn reduce(
+        &self,
+        field: &dyn Arithmetic,
+        degree: usize,
+        product: &mut [u8],
+        remainder: &mut [u8],
+    ) {
         let (size, low) = (field.size(), remainder.len());
         match self {
             Self::Sparse(terms) => {
@@ -131,7 +137,7 @@ impl Reduction {
             Self::Barrett { tail, reciprocal } => {
                 let (product, quotient) = product.split_at_mut(low);
                 let correction = &mut remainder[..tail.len().saturating_sub(2 * size)];
-                field.product_part(reciprocal, quotient, low / size, correction);
+                field.product_part(reciprocal, quotient, degree, correction);
                 field.add_assign(&mut quotient[..correction.len()], correction);
                 field.product_part(tail, quotient, 0, remainder);
                 field.add_assign(remainder, product);

@@ -1,0 +1,83 @@
+//! A packed product modulo any polynomial.
+
+use super::{PackedExtension, Shape, Shuffle, pack, spread};
+use crate::arch::Simd;
+use crate::field::extension::FrobeniusMap;
+use crate::field::{Extension, Field, LanePrime, WordField};
+use crate::unroll::unrolled;
+
+#[derive(Clone)]
+pub struct Dense<S: Simd, const N: usize> {
+    /// z^N to z^(2N-1), reduced.
+    powers: [S::Vector; N],
+    /// The p-th powers of 1 to z^(N-1).
+    images: [S::Vector; N],
+}
+
+impl<S: Simd, const N: usize> PackedExtension<S, N, Dense<S, N>> {
+    /// The field in which z^N is the polynomial `tail`, whose residues are below p, lowest degree
+    /// first. The modulus must be irreducible.
+    pub fn with_tail(lanes: LanePrime<S>, tail: [u64; N]) -> Self {
+        let (single, simd) = (lanes.single, lanes.simd);
+        let tail = tail.map(|residue| single.element(residue));
+        let twin = Extension::fixed(single, tail);
+        let map = FrobeniusMap::new(&twin);
+        let unit = |j| core::array::from_fn(|k| if k == j { single.one() } else { 0 });
+        let powers = core::array::from_fn(|j| pack(simd, twin.mul_apart(&tail, &unit(j))));
+        let images = core::array::from_fn(|j| pack(simd, map.apply(&single, &unit(j), 1)));
+        Self::with_modulus(lanes, Dense { powers, images })
+    }
+}
+
+/// The sum of the products `term(i)`: a coefficient in the even lanes, and a polynomial.
+#[inline(always)]
+fn combination<S: Simd, const MOST: usize>(
+    lanes: &LanePrime<S>,
+    terms: usize,
+    term: impl Fn(usize) -> (S::Vector, S::Vector),
+) -> S::Vector {
+    let simd = lanes.simd;
+    lanes.reduce_sums::<MOST>(
+        terms,
+        #[inline(always)]
+        |i| simd.mul_even(term(i).0, term(i).1),
+        #[inline(always)]
+        |i| simd.mul_even(term(i).0, simd.odd_lanes(term(i).1)),
+    )
+}
+
+impl<S: Simd, const N: usize> Shape<S> for Dense<S, N> {
+    /// The high half of a*b, then the low half with the high one times the reduced powers: 6N + 4
+    /// vector products.
+    #[inline(always)]
+    fn mul(&self, lanes: &LanePrime<S>, a: S::Vector, b: S::Vector) -> S::Vector {
+        let (simd, zero) = (lanes.simd, lanes.zero());
+        enter!(lanes, {
+            simd.align_spills();
+            // The low half of b * z^i, and the high half of b * z^(i+1)
+            let (mut low, mut high) = ([b; N], [zero; N]);
+            unrolled!(i in 0..N - 1, at most N => {
+                let Shuffle { wrapped, rotation, .. } = &const { Shuffle::for_each_term::<N>() }[i];
+                let rotated = simd.opaque(simd.permute(b, simd.load(rotation)));
+                low[i + 1] = simd.opaque(simd.blend(simd.load(wrapped), zero, rotated));
+                high[i] = simd.opaque(simd.blend(simd.load(wrapped), rotated, zero));
+            });
+            let a = spread::<S, N>(simd, a);
+            let top =
+                spread::<S, N>(simd, combination::<S, N>(lanes, N - 1, |i| (a[i + 1], high[i])));
+            combination::<S, 15>(lanes, 2 * N - 1, |i| match i.checked_sub(N) {
+                None => (a[i], low[i]),
+                Some(j) => (top[j], self.powers[j]),
+            })
+        })
+    }
+
+    #[inline(always)]
+    fn frobenius(&self, lanes: &LanePrime<S>, mut a: S::Vector, power: usize) -> S::Vector {
+        for _ in 0..power {
+            let coefficients = spread::<S, N>(lanes.simd, a);
+            a = combination::<S, N>(lanes, N, |j| (coefficients[j], self.images[j]));
+        }
+        a
+    }
+}
