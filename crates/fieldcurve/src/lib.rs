@@ -58,7 +58,9 @@ pub use patience::Patience;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
-struct ReadmeExamples;
+#[doc = include_str!("../../../docs/fields.md")]
+#[doc = include_str!("../../../docs/methods.md")]
+struct ManualExamples;
 
 /// What the project's own benchmarks and tests reach in for. It may change in any release.
 #[doc(hidden)]

@@ -29,9 +29,12 @@ pub struct Lanes<'a, F: Field> {
     kernel: &'a F,
     /// Whether a vector is a block of an array. If not, it is a single element.
     is_block: bool,
-    load: for<'b> fn(&'b [u8], usize) -> Cow<'b, [F::Element]>,
+    load: Load<F::Element>,
     bytes: fn(&F::Element) -> &[u8],
 }
+
+/// Reads bytes as vectors, given the size of one.
+type Load<E> = for<'b> fn(&'b [u8], usize) -> Cow<'b, [E]>;
 
 impl FiniteField {
     /// Runs `visitor` on this field's kernel.

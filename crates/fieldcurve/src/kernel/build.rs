@@ -334,7 +334,7 @@ fn quadratic_step(subfield: &Kernel, step: Step) -> (Parts, Arc<Step>) {
             description,
         },
     };
-    assemble(subfield, step.in_basis(Basis::Quadratic(general.field)), 2, |_| instance)
+    assemble(subfield, step.in_basis(Basis::Quadratic(general.field.into())), 2, |_| instance)
 }
 
 /// The table is indexed by the word that holds an element, whatever its form.

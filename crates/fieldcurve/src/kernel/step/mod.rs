@@ -34,7 +34,7 @@ pub(super) enum Basis {
     /// z, ..., z^n, modulo z^n + ... + z + 1: a type I optimal normal basis.
     Cyclic,
     /// That of the core's quadratic step.
-    Quadratic(Quadratic<Kernel>),
+    Quadratic(Box<Quadratic<Kernel>>),
 }
 
 pub(super) struct Step {
