@@ -42,13 +42,20 @@ pub(crate) fn least_root(n: &BigUint) -> (BigUint, usize) {
     let exponents = (2..=n.bits() / u64::from(SMALL.ilog2())).filter(|&k| nt_funcs::is_prime64(k));
     let exact =
         |k: u64| Some((n.nth_root(k as u32), k)).filter(|(root, _)| root.pow(k as u32) == *n);
-    match exponents.filter_map(exact).next() {
+    match exponents.filter(|&k| may_be_power(n, k)).find_map(exact) {
         Some((root, k)) => {
             let (least, power) = least_root(&root);
             (least, power * k as usize)
         }
         None => (n.clone(), 1),
     }
+}
+
+/// A k-th power is one modulo each prime l = 1 mod k too, where only one residue in k is. This costs
+/// far less than taking the root.
+fn may_be_power(n: &BigUint, k: u64) -> bool {
+    let primes = (1..).map(|multiple| multiple * k + 1).filter(|&l| nt_funcs::is_prime64(l));
+    primes.take(3).all(|l| (n % l).modpow(&((l - 1) / k).into(), &l.into()).bits() <= 1)
 }
 
 /// The values at p of the cyclotomic polynomials whose product is p^n - 1.

@@ -39,9 +39,9 @@ type Load<E> = for<'b> fn(&'b [u8], usize) -> Cow<'b, [E]>;
 impl FiniteField {
     /// Runs `visitor` on this field's kernel.
     ///
-    /// It is compiled in, with no call for an operation, for a prime below 2^64, and on AVX2 for a
-    /// field of degree up to 8 over a prime below 2^31. Any other field runs it on one element at a
-    /// time, with a call for each operation.
+    /// It is compiled in, with no call through a pointer, for a prime below 2^64; for degrees up to 8
+    /// over a prime of 33 to 64 bits; and on AVX2, in 8 lanes, for those over a prime below 2^31.
+    /// Any other field runs it on one element at a time, with such a call for each operation.
     pub fn visit<V: Visitor>(&self, visitor: V) -> V::Output {
         self.kernel().visit_typed(OnBlocks { field: self, visitor }).unwrap_or_else(
             |OnBlocks { visitor, .. }| {

@@ -98,7 +98,8 @@ impl Method {
 }
 
 impl FiniteField {
-    /// An equal field that computes by `method`, in constant time.
+    /// An equal field that computes by `method`, which takes constant time. Variable-time methods
+    /// that this field already uses stay in force.
     ///
     /// # Errors
     ///

@@ -5,7 +5,7 @@ use num_traits::One;
 
 use super::{Element, FiniteField};
 use crate::error::Error;
-use crate::integers::{cyclotomic_pieces, is_prime, split};
+use crate::integers::{cyclotomic_pieces, is_prime, prime_divisors, split};
 use crate::patience::Patience;
 
 impl Element {
@@ -22,6 +22,19 @@ impl Element {
             return Err(Error::Mismatch("zero has no multiplicative order".into()));
         }
         self.order_among(&mut self.field.group_pieces(), patience)
+    }
+
+    /// If it lies in a proper subfield, the largest p^j such that the elements whose integers differ
+    /// from its own in the lowest j digits lie there too. In a tower that may be most of a step.
+    fn run_in_a_subfield(&self) -> Option<BigUint> {
+        let (field, p) = (&self.field, self.field.characteristic());
+        let lies_in = |element: &Self, degree: usize| element.frobenius(degree as i64) == *element;
+        let run = |degree| {
+            let mut units = std::iter::successors(Some(p.clone()), |unit| Some(unit * p));
+            units.find(|unit| !lies_in(&field.wrap(field.kernel().element(unit)), degree))
+        };
+        let degrees = prime_divisors(field.degree()).map(|prime| field.degree() / prime);
+        degrees.filter(|&degree| lies_in(self, degree)).filter_map(run).max()
     }
 
     /// `pieces` multiply to q - 1, before and after. Those that the order involves are split into
@@ -61,15 +74,15 @@ impl FiniteField {
     /// If patience runs out, as for [`Element::multiplicative_order_vartime`].
     pub fn primitive_element(&self, patience: Patience<'_>) -> Result<Element, Error> {
         let (mut pieces, group) = (self.group_pieces(), self.order() - 1_u8);
-        // The integers below the order of the base field are those of its elements.
-        let mut steps = self.definition().steps.iter().filter(|step| step.modulus.degree > 1);
-        let mut integer = steps.next_back().map_or(BigUint::one(), |step| step.base_order.clone());
+        let mut integer = BigUint::one();
         loop {
             let candidate = self.wrap(self.kernel().element(&integer));
-            if candidate.order_among(&mut pieces, patience)? == group {
+            let run = candidate.run_in_a_subfield();
+            if run.is_none() && candidate.order_among(&mut pieces, patience)? == group {
                 return Ok(candidate);
             }
-            integer += 1_u8;
+            let run = run.unwrap_or_else(BigUint::one);
+            integer = (integer / &run + 1_u8) * run;
         }
     }
 }

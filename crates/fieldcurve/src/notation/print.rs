@@ -3,15 +3,26 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, Zero};
 
-use crate::definition::{FieldDefinition, Modulus, StepDefinition, digits};
+use crate::definition::{FieldDefinition, Modulus, StepDefinition, digits, from_digits};
+
+/// A longer one is written as one hex number, which keeps any tower within the limit on text.
+const LONGEST_MODULUS: usize = 2048;
 
 pub(crate) fn field(field: &FieldDefinition) -> String {
     let mut text = format!("GF({})", prime(&field.characteristic));
-    for (index, StepDefinition { variable, modulus, .. }) in field.steps.iter().enumerate() {
-        text += &format!(
-            "[{variable}]/({})",
-            Printer { field, is_signed: true }.modulus(index, variable, modulus)
-        );
+    for (index, StepDefinition { variable, modulus, base_order }) in field.steps.iter().enumerate()
+    {
+        let mut written = Printer { field, is_signed: true }.modulus(index, variable, modulus);
+        if written.len() > LONGEST_MODULUS {
+            let mut coefficients = vec![BigUint::ZERO; modulus.degree];
+            modulus
+                .tail
+                .iter()
+                .for_each(|(exponent, term)| coefficients[*exponent] = field.negate(term));
+            coefficients.push(BigUint::one());
+            written = format!("{:#x}", from_digits(&coefficients, base_order));
+        }
+        text += &format!("[{variable}]/({written})");
     }
     text
 }

@@ -82,6 +82,17 @@ fn what_prints_reads_back() {
 }
 
 #[test]
+fn a_long_modulus_prints_in_hex() {
+    let all_ones = field(&format!("GF(2)[z]/(0x1{})", "f".repeat(9732 / 4)));
+    let ternary =
+        field(&format!("GF(3)[z]/(1{})", (1..=448).map(|k| format!("+z^{k}")).collect::<String>()));
+    for long in [all_ones, ternary] {
+        assert!(long.to_string().contains("/(0x"));
+        assert_eq!(field(&long.to_string()), long);
+    }
+}
+
+#[test]
 fn expressions() {
     let values = [
         ("GF(7)", "10/3 - 0x8", "0"),

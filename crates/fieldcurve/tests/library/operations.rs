@@ -9,7 +9,8 @@ use fieldcurve::{
 
 use crate::field;
 
-const SMALL: [&str; 10] = [
+const SMALL: [&str; 11] = [
+    "GF(9)[y]/(y^3+2*y+1)",
     "GF(2)",
     "GF(3)",
     "GF(17)",
@@ -104,6 +105,15 @@ fn orders_and_minimal_polynomials() {
         }
         assert_eq!(field.primitive_element(Patience::default()).ok(), primitive);
         assert!(field.zero().multiplicative_order_vartime(Patience::default()).is_err());
+    }
+}
+
+/// Here the first p or p^2 candidates of the top step all lie in a subfield.
+#[test]
+fn a_primitive_element_of_a_tower_whose_top_modulus_is_over_a_subfield() {
+    for field in ["cm31[v]/(v^3-5)", "GF(65537^2)[y]/(y^2-z)[v]/(v^3+v+4)"].map(field) {
+        let primitive = field.primitive_element(Patience::default()).unwrap();
+        assert_eq!(order(&primitive) + 1_u8, *field.order());
     }
 }
 

@@ -273,6 +273,18 @@ pub(crate) trait TypedVisitor {
     fn visit<F: Field<Element: Pod>>(self, field: &F) -> Self::Output;
 }
 
+/// Returns the visit, if `$arithmetic` is one of these leaves.
+macro_rules! visit_if {
+    ($arithmetic:expr, $visitor:ident: $($leaf:ty),*) => {$(
+        if let Some(Leaf(field)) = ($arithmetic as &dyn Any).downcast_ref::<$leaf>() {
+            return Ok($visitor.visit(field));
+        }
+    )*};
+}
+
+#[cfg(target_arch = "x86_64")]
+use visit_if;
+
 /// The outcome of a visit, or the visitor back if the kernel is not one that can be visited.
 pub(crate) type Typed<V> = Result<<V as TypedVisitor>::Output, V>;
 
@@ -280,10 +292,12 @@ impl Kernel {
     /// Visits the kernel that arrays of this field are laid out for. Each instance here compiles
     /// the visitor once more, in the user's crate.
     pub(crate) fn visit_typed<V: TypedVisitor>(&self, visitor: V) -> Typed<V> {
-        match (self.lanes(), self.0.word) {
-            (Some(lanes), _) => tuned::visit(&*lanes.arithmetic, visitor),
-            (None, Some(Word::Wide(field))) => Ok(visitor.visit(&field)),
-            _ => Err(visitor),
+        if let Some(lanes) = self.lanes() {
+            return tuned::visit(&*lanes.arithmetic, visitor);
         }
+        type Wide<const N: usize> = Leaf<Extension<WordPrime<u64>, N>>;
+        visit_if!(self.arithmetic(), visitor: Leaf<WordPrime<u32>, true>, Leaf<WordPrime<u64>, true>);
+        visit_if!(self.arithmetic(), visitor: Wide<2>, Wide<3>, Wide<4>, Wide<5>, Wide<6>, Wide<7>, Wide<8>);
+        Err(visitor)
     }
 }

@@ -11,7 +11,8 @@ use fieldcurve_core::field::{
 use num_bigint::BigUint;
 
 use super::{
-    Lanes, Specialised, Typed, TypedVisitor, array_of, for_size, ground, several_words, wide_binary,
+    Lanes, Specialised, Typed, TypedVisitor, array_of, for_size, ground, several_words, visit_if,
+    wide_binary,
 };
 use crate::definition::Modulus;
 use crate::kernel::binary::BinaryLimbs;
@@ -92,15 +93,8 @@ pub(super) fn lane_extension(base: &Lanes, tail: &[Buffer]) -> Option<Lanes> {
 }
 
 pub(super) fn visit<V: TypedVisitor>(arithmetic: &dyn Arithmetic, visitor: V) -> Typed<V> {
-    macro_rules! try_each {
-        ($($leaf:ty),*) => {$(
-            if let Some(Leaf(field)) = (arithmetic as &dyn Any).downcast_ref::<$leaf>() {
-                return Ok(visitor.visit(field));
-            }
-        )*};
-    }
     type Degree<const N: usize> = Leaf<Extension<Prime, N>>;
-    try_each!(Leaf<Prime, true>, Leaf<LanePrime<Avx2, true>, true>);
-    try_each!(Degree<2>, Degree<3>, Degree<4>, Degree<5>, Degree<6>, Degree<7>, Degree<8>);
+    visit_if!(arithmetic, visitor: Leaf<Prime, true>, Leaf<LanePrime<Avx2, true>, true>);
+    visit_if!(arithmetic, visitor: Degree<2>, Degree<3>, Degree<4>, Degree<5>, Degree<6>, Degree<7>, Degree<8>);
     Err(visitor)
 }
