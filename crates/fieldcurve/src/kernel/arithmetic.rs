@@ -1,7 +1,9 @@
 //! The operations that are called through a pointer, each on a whole slice of elements.
 
 use std::any::Any;
-use std::ops::Range;
+use std::ops::{BitXorAssign, Range};
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::buffer::with_scratch;
 
@@ -115,9 +117,10 @@ pub(super) fn all_zero_bytes(a: &[u8]) -> u32 {
     u32::from(a.iter().fold(0, |bits, byte| bits | byte) == 0)
 }
 
-/// Addition and subtraction in characteristic 2.
-pub(super) fn xor_assign(a: &mut [u8], b: &[u8]) {
-    a.iter_mut().zip(b).for_each(|(a, b)| *a ^= b);
+/// Addition and subtraction in characteristic 2, in words of type `W`.
+#[inline]
+pub(super) fn xor_assign<W: Pod + BitXorAssign>(a: &mut [u8], b: &[u8]) {
+    cast_slice_mut::<_, W>(a).iter_mut().zip(cast_slice(b)).for_each(|(a, &b)| *a ^= b);
 }
 
 /// The places of the elements in `length` bytes. Zipping `chunks` would divide once for each slice,

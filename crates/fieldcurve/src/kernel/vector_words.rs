@@ -6,7 +6,7 @@ use fieldcurve_core::field::{Field, LanePrime, WordPrime};
 
 use super::arithmetic::Arithmetic;
 use super::leaf::Leaf;
-use super::{Buffer, with_scratch};
+use super::with_scratch;
 
 pub(super) struct VectorWords<S: Simd> {
     /// For what is left over after the last whole vector.
@@ -95,24 +95,7 @@ impl<S: Simd> Arithmetic for VectorWords<S> {
     }
 
     fn dot(&self, a: &[u8], b: &[u8], sum: &mut [u8]) {
-        const PIECE: usize = 640;
-        if a.len() < 6 * Self::WIDTH {
-            return self.single.dot(a, b, sum);
-        }
-        // Whole vectors must be aligned, so each piece is copied, and filled up with zeros.
-        let (lanes, mut total) = (Leaf::<_, true>(self.lanes), Buffer::zeroed(Self::WIDTH));
-        let mut part = total.clone();
-        for (a, b) in a.chunks(PIECE).zip(b.chunks(PIECE)) {
-            with_scratch(2 * a.len().next_multiple_of(Self::WIDTH), |scratch| {
-                let (left, right) = scratch.split_at_mut(scratch.len() / 2);
-                left[..a.len()].copy_from_slice(a);
-                right[..b.len()].copy_from_slice(b);
-                lanes.dot(left, right, &mut part);
-            });
-            lanes.add_assign(&mut total, &part);
-        }
-        cast_slice_mut(sum)[0] =
-            cast_slice(&total).iter().fold(0, |sum, lane| self.single.0.add(&sum, lane));
+        self.single.dot(a, b, sum);
     }
 
     fn product_part(&self, a: &[u8], b: &[u8], first: usize, part: &mut [u8]) {

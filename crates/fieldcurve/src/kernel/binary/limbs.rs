@@ -14,7 +14,7 @@ pub(in crate::kernel) struct BinaryLimbs<C: Carryless, const N: usize>(pub Binar
 
 type Words<C, const N: usize> = <BinaryField<C, N, N> as Field>::Element;
 
-impl<C: Carryless, const N: usize> BinaryLimbs<C, N> {
+impl<C: Carryless<Limb = u64>, const N: usize> BinaryLimbs<C, N> {
     const SIZE: usize = N * size_of::<C::Limb>();
 
     #[inline(always)]
@@ -32,17 +32,17 @@ impl<C: Carryless, const N: usize> BinaryLimbs<C, N> {
     }
 }
 
-impl<C: Carryless, const N: usize> Arithmetic for BinaryLimbs<C, N> {
+impl<C: Carryless<Limb = u64>, const N: usize> Arithmetic for BinaryLimbs<C, N> {
     fn size(&self) -> usize {
         Self::SIZE
     }
 
     fn add_assign(&self, a: &mut [u8], b: &[u8]) {
-        xor_assign(a, b);
+        xor_assign::<u64>(a, b);
     }
 
     fn sub_assign(&self, a: &mut [u8], b: &[u8]) {
-        xor_assign(a, b);
+        xor_assign::<u64>(a, b);
     }
 
     #[inline(never)]
@@ -69,7 +69,7 @@ impl<C: Carryless, const N: usize> Arithmetic for BinaryLimbs<C, N> {
     }
 }
 
-impl<C: Carryless, const N: usize> Representation for BinaryLimbs<C, N> {
+impl<C: Carryless<Limb = u64>, const N: usize> Representation for BinaryLimbs<C, N> {
     fn import(&self, digits: &[u64], element: &mut [u8]) {
         self.store(&decode_limbs(&self.0, digits), element);
     }

@@ -101,11 +101,11 @@ impl Arithmetic for LogTable {
     }
 
     fn add_assign(&self, a: &mut [u8], b: &[u8]) {
-        xor_assign(a, b);
+        xor_assign::<u16>(a, b);
     }
 
     fn sub_assign(&self, a: &mut [u8], b: &[u8]) {
-        xor_assign(a, b);
+        xor_assign::<u16>(a, b);
     }
 
     fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {

@@ -44,7 +44,7 @@ impl<C: Carryless<Limb = u64>> WideBinary<C> {
                 estimate.fill(0);
                 add_multiple(self.cpu, quotient, &self.reciprocal, estimate);
                 read_bits(estimate, self.degree, self.degree, correction);
-                xor_assign(cast_slice_mut(quotient), cast_slice(correction));
+                xor_assign::<u64>(cast_slice_mut(quotient), cast_slice(correction));
                 add_multiple(self.cpu, quotient, &self.tail, &mut wide[..limbs]);
                 read_bits(wide, 0, self.degree, result);
             }
@@ -58,11 +58,11 @@ impl<C: Carryless<Limb = u64>> Arithmetic for WideBinary<C> {
     }
 
     fn add_assign(&self, a: &mut [u8], b: &[u8]) {
-        xor_assign(a, b);
+        xor_assign::<u64>(a, b);
     }
 
     fn sub_assign(&self, a: &mut [u8], b: &[u8]) {
-        xor_assign(a, b);
+        xor_assign::<u64>(a, b);
     }
 
     fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {
