@@ -69,6 +69,7 @@ macro_rules! for_size {
     };
 }
 
+#[cfg(target_arch = "x86_64")]
 use for_size;
 
 fn ground<A: Arithmetic + Representation>(
