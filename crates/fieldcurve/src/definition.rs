@@ -44,6 +44,13 @@ impl Modulus {
     pub fn exponents(&self) -> Vec<usize> {
         self.tail.iter().map(|&(exponent, _)| exponent).chain([self.degree]).collect()
     }
+
+    /// Over GF(2), the integer whose bits are the tail's coefficients.
+    pub(crate) fn tail_bits(&self) -> BigUint {
+        let mut bits = BigUint::ZERO;
+        self.tail.iter().for_each(|&(exponent, _)| bits.set_bit(exponent as u64, true));
+        bits
+    }
 }
 
 impl FieldDefinition {

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-const FIELD_BITS: u64 = 16_384;
+pub(crate) const FIELD_BITS: u64 = 16_384;
 pub(crate) const CHARACTERISTIC_BITS: u64 = 4_096;
 const ODD_DEGREE: usize = 512;
 const STEPS: usize = 16;

@@ -77,8 +77,7 @@ impl Blocks<'_> {
         let kernel = self.field.kernel();
         let lanes: Vec<_> = (0..self.lanes).map(|lane| self.get(block, lane)).collect();
         let singles = Buffer::joined(lanes.iter().map(|lane| &**lane));
-        let inverses =
-            invert_all(kernel.arithmetic(), &singles, &|a| kernel.invert(&Buffer::copy_of(a)));
+        let inverses = kernel.inverses(&singles);
         Buffer::filled(self.size, |block| {
             inverses
                 .chunks(kernel.size())

@@ -27,9 +27,7 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
 
     /// One `factor` times each of `a`.
     fn scale(&self, factor: &[u8], a: &[u8], products: &mut [u8]) {
-        for at in places(a.len(), factor.len()) {
-            self.mul(factor, &a[at.clone()], &mut products[at]);
-        }
+        scale_by_products(self, factor, a, products);
     }
 
     /// The sum of the products.
@@ -45,6 +43,18 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
     /// As the core's method of this name. Returns whether there is such a product.
     fn times_generator_plus(&self, _a: &[u8], _k: u8, _product: &mut [u8]) -> bool {
         false
+    }
+}
+
+/// [`Arithmetic::scale`], with a call for each product.
+pub(super) fn scale_by_products<A: Arithmetic + ?Sized>(
+    ring: &A,
+    factor: &[u8],
+    a: &[u8],
+    products: &mut [u8],
+) {
+    for at in places(a.len(), factor.len()) {
+        ring.mul(factor, &a[at.clone()], &mut products[at]);
     }
 }
 

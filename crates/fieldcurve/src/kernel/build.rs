@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use fieldcurve_core::field::Field;
 use fieldcurve_core::internals::WordReduction;
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -15,7 +14,7 @@ use super::flat::flattened;
 use super::instances::{self, Lanes, Specialised};
 pub(crate) use super::step::Product as ProductChoice;
 use super::step::{Basis, Polynomials, QuadraticStep, Step};
-use super::{Backend, Buffer, Counter, EuclidVariant, Inversion, Kernel, Parts, Word, invert_all};
+use super::{Backend, Counter, EuclidVariant, Inversion, Kernel, Parts, Word};
 use crate::definition::{FieldDefinition, Modulus};
 
 const MOST_INVERSE_TABLE_BITS: u64 = 20;
@@ -87,7 +86,7 @@ impl Builder {
             return tower;
         }
         let layout = subfield.layout();
-        let variable = tower.element(&layout.characteristic.pow(layout.degree as u32));
+        let variable = tower.element(&layout.order());
         flattened(&tower, variable, |flat| self.extend(&self.prime(&layout.characteristic), flat))
     }
 
@@ -341,8 +340,7 @@ fn quadratic_step(subfield: &Kernel, step: Step) -> (Parts, Arc<Step>) {
 fn with_inverse_table(parts: Parts, p: u32) -> Parts {
     let field = Kernel::from(parts.clone());
     let words: Vec<u32> = (1..p).collect();
-    let table =
-        invert_all(field.arithmetic(), cast_slice(&words), &|a| field.invert(&Buffer::copy_of(a)));
+    let table = field.inverses(cast_slice(&words));
     let inversion = Inversion::new(move |_, a, inverse| {
         let index = cast_slice::<_, u32>(a)[0].wrapping_sub(1) as usize;
         cast_slice_mut(inverse)[0] = cast_slice::<_, u32>(&table).get(index).copied().unwrap_or(0);

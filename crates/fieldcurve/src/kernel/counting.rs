@@ -43,7 +43,7 @@ pub(super) fn counted(inner: &Kernel, counter: &Counter) -> Kernel {
     let parts = Arc::new(counted.clone());
     let inversion = Inversion::new(move |_, a, inverse| {
         counted.counter.add(|counts| counts.inversions += 1);
-        counted.inner.0.inversion.0(&counted.inner, a, inverse);
+        counted.inner.write_inverse(a, inverse);
     });
     Kernel::from(Parts {
         arithmetic: parts.clone(),

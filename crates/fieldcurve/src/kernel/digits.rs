@@ -29,6 +29,16 @@ impl Layout {
         self.width == 1
     }
 
+    /// p^degree.
+    pub(crate) fn order(&self) -> BigUint {
+        self.characteristic.pow(self.degree as u32)
+    }
+
+    /// The length of the largest coefficient.
+    pub(crate) fn digit_bits(&self) -> usize {
+        (&self.characteristic - 1_u8).bits() as usize
+    }
+
     pub(crate) fn bits(&self) -> usize {
         self.degree * self.width
     }
@@ -84,7 +94,8 @@ pub(crate) fn from_words(words: &[u64]) -> BigUint {
 }
 
 /// Copies `count` bits from bit `start` of `source` to the words that just hold them.
-pub(super) fn read_bits(source: &[u64], start: usize, count: usize, bits: &mut [u64]) {
+#[inline]
+pub(crate) fn read_bits(source: &[u64], start: usize, count: usize, bits: &mut [u64]) {
     let source = &source[start / 64..];
     for (i, word) in bits.iter_mut().enumerate() {
         let above = source.get(i + 1).copied().unwrap_or(0);

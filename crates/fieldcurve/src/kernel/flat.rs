@@ -36,7 +36,7 @@ pub(super) fn flattened(
     Kernel::from(Parts {
         representation: flat,
         description: format!("flattened to degree {}: {}", modulus.degree, inner.description()),
-        inversion: Inversion::new(move |_, a, inverse| inner.0.inversion.0(&inner, a, inverse)),
+        inversion: Inversion::new(move |_, a, inverse| inner.write_inverse(a, inverse)),
         ..parts
     })
 }

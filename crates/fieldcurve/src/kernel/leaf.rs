@@ -4,7 +4,9 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fieldcurve_core::field::{Encoding, Field};
 use fieldcurve_core::{Bit, Mask};
 
-use super::arithmetic::{Arithmetic, contributors, dot_by_products, product_part_by_products};
+use super::arithmetic::{
+    Arithmetic, contributors, dot_by_products, product_part_by_products, scale_by_products,
+};
 use super::{Inversion, Kernel, Representation};
 
 /// A field whose elements are plain bytes.
@@ -59,9 +61,7 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
             let factor = bytemuck::from_bytes(factor);
             return for_each_element!(self.0, products, a => self.0.mul(factor, a));
         }
-        for (a, product) in a.chunks(self.size()).zip(products.chunks_mut(self.size())) {
-            self.mul(factor, a, product);
-        }
+        scale_by_products(self, factor, a, products);
     }
 
     fn dot(&self, a: &[u8], b: &[u8], sum: &mut [u8]) {

@@ -32,7 +32,7 @@ pub use self::buffer::Buffer;
 pub(crate) use self::buffer::with_scratch;
 pub(crate) use self::build::{Builder, Choices, InversionChoice, ProductChoice};
 pub use self::counting::Counter;
-pub(crate) use self::digits::{Layout, from_words, xor_bits};
+pub(crate) use self::digits::{Layout, from_words, read_bits, xor_bits};
 pub(crate) use self::flat::power_basis;
 pub(crate) use self::instances::{Lanes, TypedVisitor, solinas_prime};
 pub(crate) use self::inverses::invert_all;
@@ -212,6 +212,18 @@ impl Kernel {
         }
     }
 
+    /// Writes the inverse of `a` over zeros.
+    fn write_inverse(&self, a: &[u8], inverse: &mut [u8]) {
+        self.0.inversion.0(self, a, inverse);
+    }
+
+    /// The inverses of `elements`, none of which is zero, for one inversion.
+    pub(crate) fn inverses(&self, elements: &[u8]) -> Buffer {
+        invert_all(self.arithmetic(), elements, &|a| {
+            self.result(|inverse| self.write_inverse(a, inverse))
+        })
+    }
+
     /// Writes `a^p`, in an extension.
     pub(crate) fn write_conjugate(&self, a: &[u8], image: &mut [u8]) {
         image.fill(0);
@@ -269,7 +281,7 @@ impl Field for Kernel {
     }
 
     fn invert(&self, a: &Buffer) -> Buffer {
-        self.result(|inverse| self.0.inversion.0(self, a, inverse))
+        self.result(|inverse| self.write_inverse(a, inverse))
     }
 
     #[inline]
@@ -311,13 +323,12 @@ impl Field for Kernel {
 /// By integers on the heap, so not in constant time.
 impl Encoding for Kernel {
     fn byte_length(&self) -> usize {
-        (self.layout().characteristic.pow(self.degree() as u32) - 1_u8).bits().div_ceil(8) as usize
+        (self.layout().order() - 1_u8).bits().div_ceil(8) as usize
     }
 
     fn decode_vartime(&self, bytes: &[u8]) -> Option<Buffer> {
         let integer = BigUint::from_bytes_be(bytes);
-        (integer < self.layout().characteristic.pow(self.degree() as u32))
-            .then(|| self.element(&integer))
+        (integer < self.layout().order()).then(|| self.element(&integer))
     }
 
     fn encode(&self, a: &Buffer, _lane: usize, bytes: &mut [u8]) {

@@ -42,7 +42,7 @@ impl<'a> Quotient<'a> {
         patience: Patience<'a>,
     ) -> Self {
         let ring = builder.ring(base, modulus);
-        let q = base.layout().characteristic.pow(base.degree() as u32);
+        let q = base.layout().order();
         Self { base, modulus, x: ring.element(&q), ring, q, patience }
     }
 
@@ -147,11 +147,8 @@ impl<'a> Quotient<'a> {
     fn common_factor(&self, a: &Buffer) -> Result<Option<Polynomial>, Error> {
         let polynomials = Ring(self.base);
         if self.base.layout().bits() == 1 {
-            let mut modulus = BigUint::ZERO;
-            self.modulus
-                .exponents()
-                .into_iter()
-                .for_each(|exponent| modulus.set_bit(exponent as u64, true));
+            let mut modulus = self.modulus.tail_bits();
+            modulus.set_bit(self.modulus.degree as u64, true);
             let gcd = gcd_of_bits(&modulus, &self.ring.integer(a));
             return Ok((gcd.bits() > 1).then(|| self.with_integer(&gcd)));
         }

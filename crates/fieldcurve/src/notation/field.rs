@@ -57,14 +57,10 @@ pub(crate) fn parse_step(
 ) -> Result<FiniteField, Error> {
     let reader = Reader { text, patience };
     let modulus = super::Expression::parse(text)?.root;
-    let is_new = |name: &str| {
-        Function::named(name).is_none()
-            && field.definition().steps.iter().all(|step| step.variable != name)
-    };
     let mut parser = Parser::new(text)?;
     let mut names = std::iter::from_fn(|| Some((parser.offset(), parser.advance()?)));
     let found = names.find_map(|(offset, token)| match token {
-        Token::Name(name) if is_new(name) => Some((offset, name)),
+        Token::Name(name) if !is_taken(field, name) => Some((offset, name)),
         _ => None,
     });
     let (offset, variable) =
@@ -188,12 +184,16 @@ fn prime_power(order: &Node<'_>) -> Result<(BigUint, usize), Fault> {
     if is_prime(&p) { Ok((p, power * exponent)) } else { Err(composite()) }
 }
 
+/// Whether `name` is that of a function, or of a variable of `field`.
+fn is_taken(field: &FiniteField, name: &str) -> bool {
+    Function::named(name).is_some()
+        || field.definition().steps.iter().any(|step| step.variable == name)
+}
+
 fn monic_modulus(field: &FiniteField, step: &Step<'_>) -> Result<Modulus, Fault> {
-    let earlier = &field.definition().steps;
-    limits::check_steps(earlier.len() + 1).map_err(|limit| Fault::at(step.offset, limit))?;
-    if Function::named(step.variable).is_some()
-        || earlier.iter().any(|below| below.variable == step.variable)
-    {
+    limits::check_steps(field.definition().steps.len() + 1)
+        .map_err(|limit| Fault::at(step.offset, limit))?;
+    if is_taken(field, step.variable) {
         return Err(Fault::at(
             step.offset,
             format!("the name {} is taken: choose another", quoted(step.variable)),
@@ -219,7 +219,7 @@ fn monic_modulus(field: &FiniteField, step: &Step<'_>) -> Result<Modulus, Fault>
 
 /// A modulus written as one hex number, such as 0x11B, has its coefficients as digits.
 fn with_digits(field: &FiniteField, integer: &BigUint) -> Result<Terms, limits::Passed> {
-    if integer.bits() > 3 * 16_384 {
+    if integer.bits() > 3 * limits::FIELD_BITS {
         return Err(limits::FIELD_TOO_LARGE);
     }
     let mut terms = Terms::new();

@@ -12,13 +12,13 @@ use super::expression::{Function, Kind, Node, Role};
 use super::integer::{integer, not_a_number};
 use crate::error::shortened;
 use crate::field::{Element, FiniteField};
-use crate::limits::FIELD_TOO_LARGE;
+use crate::limits::{FIELD_BITS, FIELD_TOO_LARGE};
 
 /// The coefficients that are not zero, by their exponents.
 pub(super) type Terms = BTreeMap<usize, Element>;
 
 /// No modulus within the limits has a higher degree.
-const MOST_DEGREE: usize = 16_384;
+const MOST_DEGREE: usize = FIELD_BITS as usize;
 
 /// How many products of coefficients the expansion of one modulus may take.
 const MOST_PRODUCTS: usize = 1 << 21;

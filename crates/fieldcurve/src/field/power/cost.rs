@@ -32,7 +32,7 @@ impl Job {
         Self {
             bits,
             digits: (bits * field.degree()).div_ceil(field.order().bits() as usize).max(1),
-            digit_bits: (field.characteristic() - 1_u8).bits() as usize,
+            digit_bits: kernel.layout().digit_bits(),
             frobenius: kernel.frobenius_cost(),
             exponents: exponents as f64,
             entry_bytes: kernel.size() + size_of::<crate::kernel::Buffer>(),

@@ -5,7 +5,7 @@ use fieldcurve_core::internals::sliding_window_vartime;
 use num_bigint::BigUint;
 
 use super::Powering;
-use crate::kernel::{Buffer, Kernel};
+use crate::kernel::{Buffer, Kernel, read_bits};
 
 /// A running product. It works in place, and spends no operation on the 1 that it starts as.
 struct Product<'a> {
@@ -81,7 +81,7 @@ impl Windows {
             stride: layout.width,
             width,
             digits,
-            for_each_digit: digit_bits(field).div_ceil(width),
+            for_each_digit: layout.digit_bits().div_ceil(width),
         }
     }
 
@@ -89,14 +89,10 @@ impl Windows {
     fn at(&self, i: usize, j: usize) -> usize {
         let (start, width) =
             (i * self.stride + j * self.width, self.width.min(self.stride - j * self.width));
-        let above = self.words.get(start / 64 + 1).copied().unwrap_or(0);
-        let pair = u128::from(above) << 64 | u128::from(self.words[start / 64]);
-        (pair >> (start % 64)) as usize & ((1 << width) - 1)
+        let mut window = [0];
+        read_bits(&self.words, start, width, &mut window);
+        window[0] as usize
     }
-}
-
-fn digit_bits(field: &Kernel) -> usize {
-    (&field.layout().characteristic - 1_u8).bits() as usize
 }
 
 /// `first` to the powers 1 to `count`: by a squaring where that is even.
@@ -120,7 +116,7 @@ impl Table {
         } else {
             window
         };
-        let bits = digit_bits(field);
+        let bits = field.layout().digit_bits();
         let full_row =
             |first, j: usize| row(field, first, (1 << window.min(bits - j * window)) - 1);
         let mut rows = vec![match method {

@@ -202,8 +202,7 @@ pub(super) fn binary_ring(modulus: &Modulus, backend: Backend) -> Parts {
 }
 
 fn wide_binary<C: Carryless<Limb = u64>>(cpu: C, modulus: &Modulus) -> Parts {
-    let (degree, mut tail) = (modulus.degree, BigUint::ZERO);
-    modulus.tail.iter().for_each(|&(exponent, _)| tail.set_bit(exponent as u64, true));
+    let (degree, tail) = (modulus.degree, modulus.tail_bits());
     // Itoh-Tsujii, in which the norm is 1.
     let inversion = Inversion::new(move |kernel, a, inverse| {
         let frobenius = |a: &Buffer, power| kernel.squarings(a, power);

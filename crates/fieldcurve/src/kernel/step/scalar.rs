@@ -53,12 +53,8 @@ impl Step {
         self.on_polynomials(move |step, a| {
             let invert = |x: &F::Element| {
                 let mut inverse = field.zero();
-                let subfield = &step.subfield;
-                subfield.0.inversion.0(
-                    subfield,
-                    bytemuck::bytes_of(x),
-                    bytemuck::bytes_of_mut(&mut inverse),
-                );
+                step.subfield
+                    .write_inverse(bytemuck::bytes_of(x), bytemuck::bytes_of_mut(&mut inverse));
                 inverse
             };
             method.invert(&field, invert, &tail, bytemuck::cast_slice_mut(a));
