@@ -68,9 +68,7 @@ impl Builder {
             return instances::binary_ring(modulus, self.0).into();
         }
         let step = Step::new(subfield, modulus);
-        polynomial_step(subfield, step, fastest_product(subfield, modulus.degree), modulus.degree)
-            .0
-            .into()
+        polynomial_step(step, fastest_product(subfield, modulus.degree)).0.into()
     }
 
     /// The fastest kernel for an irreducible `modulus` over `subfield`.
@@ -101,13 +99,13 @@ impl Builder {
                 let lanes = lanes.or_else(|| {
                     polynomial_lanes(subfield, &Polynomials::new(&step, ProductChoice::Accumulate))
                 });
-                let (parts, step) = assemble(subfield, step, degree, |_| instance);
+                let (parts, step) = assemble(step, |_| instance);
                 (Parts { lanes, ..parts }, step)
             }
             None if degree == 2 && subfield.is_dear() && !subfield.0.is_chosen => {
-                quadratic_step(subfield, step)
+                quadratic_step(step)
             }
-            None => polynomial_step(subfield, step, fastest_product(subfield, degree), degree),
+            None => polynomial_step(step, fastest_product(subfield, degree)),
         }
     }
 
@@ -118,7 +116,8 @@ impl Builder {
         choices: &Choices,
     ) -> Result<Kernel, Misfit> {
         let top = field.steps.iter().rposition(|step| step.modulus.degree > 1);
-        if top.is_none() && (choices.product.is_some() || choices.inversion.is_some()) {
+        let needs_step = choices.product.is_some() || choices.inversion.is_some();
+        if top.is_none() && needs_step {
             return Err("it needs an extension field");
         }
         if choices.quadratic_steps && field.steps.iter().all(|step| step.modulus.degree != 2) {
@@ -130,9 +129,7 @@ impl Builder {
         if tabled.is_some_and(|steps| !field.is_binary() || field.degree_of(steps) == 1) {
             return Err("it needs a field or a first step from GF(2^2) to GF(2^16)");
         }
-        if tabled.is_some_and(|steps| Some(steps) > top)
-            && (choices.product.is_some() || choices.inversion.is_some())
-        {
+        if tabled.is_some_and(|steps| Some(steps) > top) && needs_step {
             return Err("log tables leave no step above them in this field");
         }
         if choices
@@ -208,14 +205,11 @@ impl Builder {
             Some(ProductChoice::Cyclic) if !step.is_all_ones() => {
                 return Err("it needs the modulus z^n + ... + z + 1");
             }
-            Some(ProductChoice::Cyclic) => polynomial_step(
-                subfield,
-                step.in_basis(Basis::Cyclic),
-                ProductChoice::Cyclic,
-                degree,
-            ),
-            Some(product) => polynomial_step(subfield, step, product, degree),
-            None if is_quadratic => quadratic_step(subfield, step),
+            Some(ProductChoice::Cyclic) => {
+                polynomial_step(step.in_basis(Basis::Cyclic), ProductChoice::Cyclic)
+            }
+            Some(product) => polynomial_step(step, product),
+            None if is_quadratic => quadratic_step(step),
             None => self.fastest_step(subfield, modulus),
         };
         if let Some(choice) = inversion {
@@ -267,13 +261,9 @@ fn fastest_product(subfield: &Kernel, degree: usize) -> ProductChoice {
     }
 }
 
-fn assemble(
-    subfield: &Kernel,
-    step: Step,
-    degree: usize,
-    instance: impl FnOnce(&Arc<Step>) -> Specialised,
-) -> (Parts, Arc<Step>) {
+fn assemble(step: Step, instance: impl FnOnce(&Arc<Step>) -> Specialised) -> (Parts, Arc<Step>) {
     let step = Arc::new(step);
+    let (subfield, degree) = (&step.subfield, step.degree);
     let Specialised { arithmetic, inversion, description } = instance(&step);
     let description = format!("degree {degree}, {description}, over {}", subfield.description());
     let parts = Parts::new(
@@ -289,15 +279,10 @@ fn assemble(
     (Parts { frobenius_cost, is_chosen: subfield.0.is_chosen, ..parts }, step)
 }
 
-fn polynomial_step(
-    subfield: &Kernel,
-    step: Step,
-    product: ProductChoice,
-    degree: usize,
-) -> (Parts, Arc<Step>) {
+fn polynomial_step(step: Step, product: ProductChoice) -> (Parts, Arc<Step>) {
     let polynomials = Polynomials::new(&step, product);
     // Longer elements fill the vectors by themselves.
-    let lanes = polynomial_lanes(subfield, &polynomials).filter(|_| degree <= 32);
+    let lanes = polynomial_lanes(&step.subfield, &polynomials).filter(|_| step.degree <= 32);
     let description = match product {
         ProductChoice::Schoolbook => "schoolbook".into(),
         ProductChoice::Accumulate => "one reduction for each coefficient".into(),
@@ -307,7 +292,7 @@ fn polynomial_step(
         ProductChoice::KaratsubaByCoefficients => "Karatsuba by coefficients".into(),
         ProductChoice::Cyclic => "type I normal basis".into(),
     };
-    let (parts, step) = assemble(subfield, step, degree, |step| Specialised {
+    let (parts, step) = assemble(step, |step| Specialised {
         arithmetic: Arc::new(polynomials),
         inversion: step.itoh_tsujii(),
         description,
@@ -322,10 +307,10 @@ fn polynomial_lanes(subfield: &Kernel, polynomials: &Polynomials) -> Option<Lane
     Some(Lanes { arithmetic: Arc::new(arithmetic), ..*lanes })
 }
 
-fn quadratic_step(subfield: &Kernel, step: Step) -> (Parts, Arc<Step>) {
+fn quadratic_step(step: Step) -> (Parts, Arc<Step>) {
     let general = QuadraticStep::new(&step);
     let description = if step.is_binomial() { "OEX" } else { "NEX" }.to_owned();
-    let instance = match instances::quadratic_step(subfield, &step.dense_tail()) {
+    let instance = match instances::quadratic_step(&step.subfield, &step.dense_tail()) {
         Some(instance) => Specialised { description, ..instance },
         None => Specialised {
             inversion: general.inversion(),
@@ -333,7 +318,7 @@ fn quadratic_step(subfield: &Kernel, step: Step) -> (Parts, Arc<Step>) {
             description,
         },
     };
-    assemble(subfield, step.in_basis(Basis::Quadratic(general.field.into())), 2, |_| instance)
+    assemble(step.in_basis(Basis::Quadratic(general.field.into())), |_| instance)
 }
 
 /// The table is indexed by the word that holds an element, whatever its form.

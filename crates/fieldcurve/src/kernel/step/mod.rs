@@ -38,8 +38,8 @@ pub(super) enum Basis {
 }
 
 pub(super) struct Step {
-    subfield: Kernel,
-    degree: usize,
+    pub(super) subfield: Kernel,
+    pub(super) degree: usize,
     /// The exponents and coefficients of what z^degree equals, lowest first.
     tail: Vec<(usize, Buffer)>,
     basis: Basis,
