@@ -82,9 +82,10 @@ impl Element {
 
     /// Both in the larger of their fields, if one lies in the other.
     pub(super) fn in_common_field(&self, other: &Self) -> Result<(Self, Self), crate::Error> {
-        match self.field.lift(other) {
-            Ok(lifted) => Ok((self.clone(), lifted)),
-            Err(_) => Ok((other.field.lift(self)?, other.clone())),
+        if other.field.definition().is_prefix_of(self.field.definition()) {
+            Ok((self.clone(), self.field.lift(other)?))
+        } else {
+            Ok((other.field.lift(self)?, other.clone()))
         }
     }
 }
