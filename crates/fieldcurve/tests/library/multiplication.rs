@@ -136,10 +136,12 @@ fn foreign_points_are_refused() {
 
 #[test]
 fn the_portable_backend_uses_no_tuned_kernel() {
-    for name in ["secp192r1", "smart-oef", "smart-binary"] {
+    for (name, variant) in
+        [("secp192r1", "special"), ("smart-oef", "oef"), ("smart-binary", "binary")]
+    {
         let curve = Curve::named_on(name, Backend::Portable, Preference::Fastest).unwrap();
         assert_eq!((curve.kernel().instructions, curve.kernel().lanes), ("portable", 1));
-        assert_ne!(curve.kernel().variant, "plain");
+        assert_eq!(curve.kernel().variant, variant);
     }
 }
 
