@@ -55,15 +55,26 @@ fn least_binomial(p: &BigUint, degree: usize) -> Option<Modulus> {
 
 /// The binary trinomials, then the pentanomials, each by their integers.
 fn sparse_candidates(degree: usize) -> impl Iterator<Item = Modulus> {
-    // A trinomial is irreducible if its reciprocal is, and by Swan's theorem never if 8 divides n.
+    // A trinomial is irreducible if its reciprocal is.
     let trinomials =
-        (1..=degree / 2).filter(move |_| !degree.is_multiple_of(8)).map(|k| vec![0, k]);
+        (1..=degree / 2).filter(move |&k| !has_even_factor_count(degree, k)).map(|k| vec![0, k]);
     let pentanomials =
         (3..degree).flat_map(|c| (2..c).flat_map(move |b| (1..b).map(move |a| vec![0, a, b, c])));
     trinomials.chain(pentanomials).map(move |exponents| Modulus {
         degree,
         tail: exponents.into_iter().map(|exponent| (exponent, BigUint::one())).collect(),
     })
+}
+
+/// Whether z^n + z^k + 1 has an even number of factors over GF(2), by Swan's Corollary 5 in
+/// "Factorization of polynomials over finite fields" (1962).
+fn has_even_factor_count(n: usize, k: usize) -> bool {
+    match (n % 2, k % 2) {
+        (0, 0) => true,
+        (0, _) => n != 2 * k && n * k / 2 % 4 < 2,
+        (_, 0) => (2 * n).is_multiple_of(k) == matches!(n % 8, 1 | 7),
+        _ => has_even_factor_count(n, n - k),
+    }
 }
 
 /// The monic polynomials by their integers, from the first that is no binomial.

@@ -185,7 +185,7 @@ fn default_moduli() {
         let modulus = gp.text(&format!("odd({p}, {n})"));
         assert_eq!(field(&format!("GF(({p})^{n})")), field(&format!("GF({p})[z]/({modulus})")));
     }
-    for n in [93, 94, 104, 128, 160, 256, 410, 512, 571] {
+    for n in (410..426).chain([93, 94, 104, 128, 160, 256, 512, 571]) {
         let modulus = gp.text(&format!("even({n})"));
         assert_eq!(field(&format!("GF(2^{n})")), field(&format!("GF(2)[z]/({modulus})")));
     }
