@@ -27,6 +27,7 @@ enum Command {
 const ENVIRONMENT: &str = "\
 Environment:
   FIELDCURVE_BACKEND=portable  Turn off every processor-specific kernel
+  FIELDCURVE_BACKEND=avx2      Turn off those for AVX-512
   RAYON_NUM_THREADS=N          Use at most N threads";
 
 /// The exit status for bad input or any other refusal, as clap has it for bad arguments.

@@ -11,7 +11,7 @@ pub enum Error {
     UnknownCurve(String),
 
     /// `FIELDCURVE_BACKEND` has a value that names no backend.
-    #[error("FIELDCURVE_BACKEND is {}; set it to portable or auto, or leave it unset", quoted(.0))]
+    #[error("FIELDCURVE_BACKEND is {}; set it to portable, avx2 or auto, or leave it unset", quoted(.0))]
     UnknownBackend(String),
 
     /// Text that is not what it should be, or that passes a limit.

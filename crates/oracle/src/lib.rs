@@ -18,8 +18,14 @@ pub use gp::Gp;
 ///
 /// If nothing was found and `CI` is set.
 pub fn or_skip<T>(found: Option<T>, needed: &str) -> Option<T> {
+    let is_optional = env::var_os("CI").is_none_or(|value| value.is_empty());
+    assert!(found.is_some() || is_optional, "CI needs {needed}");
+    on_this_processor(found, needed)
+}
+
+/// As [`or_skip`], for instructions that a machine in CI may lack too.
+pub fn on_this_processor<T>(found: Option<T>, needed: &str) -> Option<T> {
     if found.is_none() {
-        assert!(env::var_os("CI").is_none_or(|value| value.is_empty()), "CI needs {needed}");
         // Unlike `eprintln!`, this gets past the test harness's capture.
         let test = thread::current();
         let _ = writeln!(io::stderr(), "SKIPPED {}: needs {needed}", test.name().unwrap_or(""));

@@ -10,9 +10,9 @@ mod x86_64;
 
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]
-pub use x86_64::{Avx2, Mulx, Pclmul};
+pub use x86_64::{Avx2, Ifma, Mulx, Pclmul, Vpclmul};
 
-pub(crate) use primitives::{CarrylessOps, MultiplierOps, SimdOps};
+pub(crate) use primitives::{CarrylessOps, DigitOps, MultiplierOps, SimdOps};
 
 /// All ones if `value` is true, else zero, in a way that the optimiser cannot see through.
 #[inline(always)]
@@ -52,6 +52,11 @@ impl<C: Cpu + CarrylessOps> Carryless for C {}
 pub trait Simd: Cpu + SimdOps {}
 impl<C: Cpu + SimdOps> Simd for C {}
 
+/// Vectors of 64-bit lanes that multiply shorter digits, for
+/// [`WideLanePrime`](crate::field::WideLanePrime) and [`LongLanePrime`](crate::field::LongLanePrime).
+pub trait DigitSimd: Cpu + DigitOps {}
+impl<C: Cpu + DigitOps> DigitSimd for C {}
+
 mod primitives {
     use crate::limb::{Limb, LimbOps, Unsigned};
     use crate::mask::{Bit, MOST_LANES, Mask};
@@ -84,15 +89,19 @@ mod primitives {
     }
 
     pub trait CarrylessOps: CpuOps {
-        /// One limb of a polynomial, in the register that multiplies it.
+        /// One limb of a polynomial in each lane, in the register that multiplies it.
         type Word: Copy + Send + Sync;
         /// Two limbs of a polynomial.
         type Product: Copy;
+        type Mask: Mask;
 
+        /// `limb` in every lane.
         fn word(self, limb: Self::Limb) -> Self::Word;
-        fn limb(self, word: Self::Word) -> Self::Limb;
+        fn limb(self, word: Self::Word, lane: usize) -> Self::Limb;
         fn xor(self, a: Self::Word, b: Self::Word) -> Self::Word;
-        fn select(self, bit: Bit, if_set: Self::Word, if_clear: Self::Word) -> Self::Word;
+        fn or(self, a: Self::Word, b: Self::Word) -> Self::Word;
+        fn is_zero(self, a: Self::Word) -> Self::Mask;
+        fn select(self, mask: Self::Mask, if_set: Self::Word, if_clear: Self::Word) -> Self::Word;
         fn zero_product(self) -> Self::Product;
         fn xor_products(self, a: Self::Product, b: Self::Product) -> Self::Product;
         fn low(self, product: Self::Product) -> Self::Word;
@@ -108,6 +117,60 @@ mod primitives {
         #[inline(always)]
         fn mul_by_public(self, a: Self::Word, public: Self::Word) -> Self::Product {
             self.mul(a, public)
+        }
+    }
+
+    /// Lanes of 64 bits. Arithmetic wraps, and a shift is by less than 64 bits.
+    pub trait DigitOps: CpuOps {
+        type Vector: bytemuck::Pod + Send + Sync;
+        type Mask: Mask;
+
+        /// The length of a digit.
+        const DIGIT_BITS: usize;
+        /// How many calls of `add_product` may add to one column.
+        const COLUMN_CAPACITY: usize;
+
+        fn splat(self, value: u64) -> Self::Vector;
+        fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+        fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+        fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+        fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+        fn shift_down(self, a: Self::Vector, bits: usize) -> Self::Vector;
+        fn shift_up(self, a: Self::Vector, bits: usize) -> Self::Vector;
+        fn is_zero(self, a: Self::Vector) -> Self::Mask;
+        fn select(
+            self,
+            mask: Self::Mask,
+            if_set: Self::Vector,
+            if_clear: Self::Vector,
+        ) -> Self::Vector;
+        /// `value` in the lanes where `a < b`, and 0 in the others.
+        fn where_below(self, a: Self::Vector, b: Self::Vector, value: Self::Vector)
+        -> Self::Vector;
+        /// The lowest digit of `a * b`, whatever stands above their own lowest digits.
+        fn mul_low(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+        /// Adds the product of two factors to a column and the one above it, in any shares.
+        fn add_product(
+            self,
+            columns: [Self::Vector; 2],
+            a: Self::Vector,
+            b: Self::Vector,
+        ) -> [Self::Vector; 2];
+
+        #[inline(always)]
+        fn lowest_digit(self, a: Self::Vector) -> Self::Vector {
+            self.and(a, self.splat((1 << Self::DIGIT_BITS) - 1))
+        }
+
+        /// The lowest digit of `a`, as a factor for `add_product`.
+        #[inline(always)]
+        fn factor(self, a: Self::Vector) -> Self::Vector {
+            self.lowest_digit(a)
+        }
+
+        #[inline(always)]
+        fn lane(self, a: Self::Vector, lane: usize) -> u64 {
+            bytemuck::cast_slice(core::slice::from_ref(&a))[lane]
         }
     }
 

@@ -42,6 +42,7 @@ impl<L: Limb> MultiplierOps for Portable<L> {}
 impl<L: Limb> CarrylessOps for Portable<L> {
     type Word = L;
     type Product = L::Double;
+    type Mask = Bit;
 
     #[inline(always)]
     fn word(self, limb: L) -> L {
@@ -49,13 +50,23 @@ impl<L: Limb> CarrylessOps for Portable<L> {
     }
 
     #[inline(always)]
-    fn limb(self, word: L) -> L {
+    fn limb(self, word: L, _lane: usize) -> L {
         word
     }
 
     #[inline(always)]
     fn xor(self, a: L, b: L) -> L {
         a ^ b
+    }
+
+    #[inline(always)]
+    fn or(self, a: L, b: L) -> L {
+        a | b
+    }
+
+    #[inline(always)]
+    fn is_zero(self, a: L) -> Bit {
+        Bit::new(a == L::ZERO)
     }
 
     #[inline(always)]

@@ -2,10 +2,10 @@
 //!
 //! | Field | One element | Lanes |
 //! | --- | --- | --- |
-//! | GF(p), p of several words | [`PrimeField`] | |
-//! | GF(p), p of one word | [`WordPrime`] | [`LanePrime`] |
-//! | an extension of one of those, or a tower | [`Extension`] of `WordPrime`; [`PackedExtension`] | [`Extension`] of `LanePrime` |
-//! | GF(2^m) | [`BinaryField`] | |
+//! | GF(p), p of several words | [`PrimeField`] | [`LongLanePrime`] |
+//! | GF(p), p of one word | [`WordPrime`] | [`LanePrime`] to 32 bits; [`WideLanePrime`] |
+//! | an extension of a word, or a tower | [`Extension`] of `WordPrime`; [`PackedExtension`] | [`Extension`] of those |
+//! | GF(2^m) | [`BinaryField`] | `BinaryField`, on a processor with such lanes |
 //! | a quadratic step over any field | [`Quadratic`] | [`Quadratic`] |
 //!
 //! A constructor checks that its parameters fit the kernel. That p is prime and that a modulus
@@ -14,6 +14,7 @@
 pub(crate) mod binary;
 mod constant;
 mod counting;
+mod digit;
 mod extension;
 mod forward;
 mod fraction;
@@ -25,6 +26,7 @@ pub(crate) mod word;
 
 pub use binary::BinaryField;
 pub use counting::{Counting, Counts};
+pub use digit::{LongLanePrime, WideLanePrime};
 pub use extension::{Extension, PackedExtension};
 pub use power::pow_vartime;
 pub use prime::{

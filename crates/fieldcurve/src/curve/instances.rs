@@ -68,7 +68,7 @@ const PORTABLE: &[Instance] = {
 
 /// The first instance that fits the curve's field.
 pub(crate) fn choose(curve: &CurveDefinition, backend: Backend, preference: Preference) -> Choice {
-    let tuned = if backend == Backend::Auto { TUNED } else { &[] };
+    let tuned = if backend != Backend::Portable { TUNED } else { &[] };
     (tuned.iter().chain(PORTABLE))
         .find_map(|instance| instance(curve, preference))
         .expect("each curve of the catalogue has a portable instance")

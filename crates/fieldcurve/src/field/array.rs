@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use bytemuck::{cast_slice, cast_slice_mut};
 use fieldcurve_core::field::Field;
 
 use super::{Element, FiniteField};
 use crate::error::Error;
-use crate::kernel::{Arithmetic, Buffer, invert_all};
+use crate::kernel::{Blocks, Buffer, invert_all};
 
 /// A list of elements of one field, whose operations run on [lanes](FiniteField::lanes).
 ///
@@ -26,72 +25,9 @@ pub struct Array {
     pub(super) blocks: Buffer,
 }
 
-/// How a field's elements lie in blocks: word w of lane l is word w*lanes + l of its block.
-#[derive(Clone, Copy)]
-pub(super) struct Blocks<'a> {
-    field: &'a FiniteField,
-    pub(super) arithmetic: &'a dyn Arithmetic,
-    pub(super) lanes: usize,
-    pub(super) size: usize,
-}
-
-impl Blocks<'_> {
-    pub(super) fn get(self, blocks: &[u8], index: usize) -> Buffer {
-        let block = &blocks[index / self.lanes * self.size..][..self.size];
-        if self.lanes == 1 {
-            return Buffer::copy_of(block);
-        }
-        Buffer::filled(self.field.kernel().size(), |element| {
-            let words =
-                cast_slice::<_, u32>(block)[index % self.lanes..].iter().step_by(self.lanes);
-            cast_slice_mut(element).iter_mut().zip(words).for_each(|(place, word)| *place = *word);
-        })
-    }
-
-    pub(super) fn set(self, blocks: &mut [u8], index: usize, element: &[u8]) {
-        let block = &mut blocks[index / self.lanes * self.size..][..self.size];
-        if self.lanes == 1 {
-            return block.copy_from_slice(element);
-        }
-        let places =
-            cast_slice_mut::<_, u32>(block)[index % self.lanes..].iter_mut().step_by(self.lanes);
-        places.zip(cast_slice(element)).for_each(|(place, word)| *place = *word);
-    }
-
-    /// Sets the lanes from `length` to the end of its block.
-    pub(super) fn pad(self, blocks: &mut [u8], length: usize, element: &[u8]) {
-        (length..length.next_multiple_of(self.lanes))
-            .for_each(|index| self.set(blocks, index, element));
-    }
-
-    pub(super) fn sum_of_lanes(self, block: &[u8]) -> Element {
-        let kernel = self.field.kernel();
-        self.field.wrap(
-            (1..self.lanes)
-                .fold(self.get(block, 0), |sum, lane| kernel.add(&sum, &self.get(block, lane))),
-        )
-    }
-
-    /// The inverse of each lane.
-    fn invert(self, block: &[u8]) -> Buffer {
-        let kernel = self.field.kernel();
-        let lanes: Vec<_> = (0..self.lanes).map(|lane| self.get(block, lane)).collect();
-        let singles = Buffer::joined(lanes.iter().map(|lane| &**lane));
-        let inverses = kernel.inverses(&singles);
-        Buffer::filled(self.size, |block| {
-            inverses
-                .chunks(kernel.size())
-                .enumerate()
-                .for_each(|(lane, inverse)| self.set(block, lane, inverse));
-        })
-    }
-}
-
 impl FiniteField {
     pub(super) fn blocks(&self) -> Blocks<'_> {
-        let kernel = self.kernel();
-        let arithmetic = kernel.lanes().map_or(kernel.arithmetic(), |lanes| &*lanes.arithmetic);
-        Blocks { field: self, arithmetic, lanes: self.lanes(), size: arithmetic.size() }
+        self.kernel().blocks()
     }
 
     /// The array of these elements, each [lifted](Self::lift) to this field.
@@ -187,9 +123,10 @@ impl Array {
     /// As [`add`](Self::add).
     pub fn dot(&self, other: &Self) -> Result<Element, Error> {
         let (other, layout) = (self.operand(other)?, self.field.blocks());
-        Ok(layout.sum_of_lanes(&Buffer::filled(layout.size, |sum| {
-            layout.arithmetic.dot(&self.blocks, &other.blocks, sum)
-        })))
+        let sums = Buffer::filled(layout.size, |sums| {
+            layout.arithmetic.dot(&self.blocks, &other.blocks, sums)
+        });
+        Ok(self.field.wrap(layout.sum_of_lanes(&sums)))
     }
 
     /// The inverses, for three products each and one inversion in all.

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use bytemuck::Pod;
-use fieldcurve_core::Mask;
 use fieldcurve_core::field::Field;
+use fieldcurve_core::{LaneMask, Mask};
 
 use super::{Array, Element, FiniteField};
 use crate::error::Error;
-use crate::kernel::{Buffer, TypedVisitor};
+use crate::kernel::{Buffer, Indirect, TypedVisitor};
 
 /// Code that is generic over a field, for [`FiniteField::visit`].
 ///
@@ -27,8 +27,6 @@ pub trait Visitor {
 pub struct Lanes<'a, F: Field> {
     field: &'a FiniteField,
     kernel: &'a F,
-    /// Whether a vector is a block of an array. If not, it is a single element.
-    is_block: bool,
     load: Load<F::Element>,
     bytes: fn(&F::Element) -> &[u8],
 }
@@ -40,26 +38,37 @@ impl FiniteField {
     /// Runs `visitor` on this field's kernel.
     ///
     /// It is compiled in, with no call through a pointer, for a prime below 2^64; for degrees up to 8
-    /// over a prime of 33 to 64 bits; and on AVX2, in 8 lanes, for those over a prime below 2^31.
-    /// Any other field runs it on one element at a time, with such a call for each operation.
+    /// over a prime of 33 to 64 bits; and on AVX2 for those over a prime below 2^31. Any other field
+    /// takes such a call for each operation on a vector.
     pub fn visit<V: Visitor>(&self, visitor: V) -> V::Output {
-        self.kernel().visit_typed(OnBlocks { field: self, visitor }).unwrap_or_else(
-            |OnBlocks { visitor, .. }| {
-                visitor.visit(&Lanes {
-                    field: self,
-                    kernel: self.kernel(),
-                    is_block: self.lanes() == 1,
-                    load: |bytes, size| bytes.chunks(size).map(Buffer::copy_of).collect(),
-                    bytes: |a| a,
-                })
-            },
-        )
+        let kernel = self.kernel();
+        kernel.visit_typed(OnBlocks { field: self, visitor }).unwrap_or_else(|visit| {
+            if let Some(lanes) = Indirect::<_, LaneMask<8>>::new(kernel) {
+                visit.on_the_heap(&lanes)
+            } else if let Some(lanes) = Indirect::<_, LaneMask<4>>::new(kernel) {
+                visit.on_the_heap(&lanes)
+            } else {
+                visit.on_the_heap(kernel)
+            }
+        })
     }
 }
 
 struct OnBlocks<'a, V> {
     field: &'a FiniteField,
     visitor: V,
+}
+
+impl<V: Visitor> OnBlocks<'_, V> {
+    fn on_the_heap<F: Field<Element = Buffer>>(self, kernel: &F) -> V::Output {
+        assert_eq!(F::Mask::LANES, self.field.lanes());
+        self.visitor.visit(&Lanes {
+            field: self.field,
+            kernel,
+            load: |bytes, size| bytes.chunks(size).map(Buffer::copy_of).collect(),
+            bytes: |a| a,
+        })
+    }
 }
 
 impl<V: Visitor> TypedVisitor for OnBlocks<'_, V> {
@@ -69,7 +78,6 @@ impl<V: Visitor> TypedVisitor for OnBlocks<'_, V> {
         let lanes = Lanes {
             field: self.field,
             kernel,
-            is_block: true,
             load: |bytes, _| Cow::Borrowed(bytemuck::cast_slice(bytes)),
             bytes: bytemuck::bytes_of,
         };
@@ -92,9 +100,6 @@ impl<'a, F: Field> Lanes<'a, F> {
     pub fn read<'b>(&self, array: &'b Array) -> Result<Cow<'b, [F::Element]>, Error> {
         let size = self.field.blocks().size;
         Ok(match array.in_field(self.field)? {
-            array if !self.is_block => {
-                array.iter().map(|element| self.single(&element.value)).collect()
-            }
             Cow::Borrowed(array) => (self.load)(&array.blocks, size),
             Cow::Owned(array) => (self.load)(&array.blocks, size).into_owned().into(),
         })
@@ -114,31 +119,16 @@ impl<'a, F: Field> Lanes<'a, F> {
     pub fn array(&self, vectors: &[F::Element], length: usize) -> Array {
         let (layout, length) = (self.field.blocks(), length.min(vectors.len() * F::Mask::LANES));
         let blocks = Buffer::filled(length.div_ceil(layout.lanes) * layout.size, |blocks| {
-            if self.is_block {
-                blocks
-                    .chunks_mut(layout.size)
-                    .zip(vectors)
-                    .for_each(|(block, vector)| block.copy_from_slice((self.bytes)(vector)));
-                layout.pad(blocks, length, &self.field.kernel().zero());
-            } else {
-                (0..length)
-                    .for_each(|index| layout.set(blocks, index, (self.bytes)(&vectors[index])));
+            for (block, vector) in blocks.chunks_mut(layout.size).zip(vectors) {
+                block.copy_from_slice((self.bytes)(vector));
             }
+            layout.pad(blocks, length, &self.field.kernel().zero());
         });
         Array { field: self.field.clone(), length, blocks }
     }
 
     /// The sum of the lanes of `vector`.
     pub fn sum(&self, vector: &F::Element) -> Element {
-        let bytes = (self.bytes)(vector);
-        if self.is_block {
-            self.field.blocks().sum_of_lanes(bytes)
-        } else {
-            self.field.wrap(Buffer::copy_of(bytes))
-        }
-    }
-
-    fn single(&self, value: &[u8]) -> F::Element {
-        (self.load)(value, value.len())[0].clone()
+        self.field.wrap(self.field.blocks().sum_of_lanes((self.bytes)(vector)))
     }
 }

@@ -119,7 +119,7 @@ impl FiniteField {
 
     /// How many elements of an [`Array`] are computed side by side.
     pub fn lanes(&self) -> usize {
-        self.kernel().lanes().map_or(1, |lanes| lanes.count)
+        self.blocks().lanes
     }
 
     /// 0.

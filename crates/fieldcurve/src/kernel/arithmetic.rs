@@ -25,6 +25,22 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
     /// The lanes in which all of `a` is zero, as bits. Those above the lanes mean nothing.
     fn zero_lanes(&self, a: &[u8]) -> u32;
 
+    fn add(&self, a: &[u8], b: &[u8], sums: &mut [u8]) {
+        sums.copy_from_slice(a);
+        self.add_assign(sums, b);
+    }
+
+    fn sub(&self, a: &[u8], b: &[u8], differences: &mut [u8]) {
+        differences.copy_from_slice(a);
+        self.sub_assign(differences, b);
+    }
+
+    /// Replaces the `lanes` of `a`, given as bits, by those of `b`. This serves one lane, for which
+    /// the bits are all alike.
+    fn assign_lanes(&self, lanes: u32, a: &mut [u8], b: &[u8]) {
+        a.iter_mut().zip(b).for_each(|(a, b)| *a ^= lanes as u8 & (*a ^ b));
+    }
+
     /// One `factor` times each of `a`.
     fn scale(&self, factor: &[u8], a: &[u8], products: &mut [u8]) {
         scale_by_products(self, factor, a, products);

@@ -9,6 +9,8 @@ use crate::error::Error;
 pub enum Backend {
     /// The fastest that this processor can run.
     Auto,
+    /// As `Auto`, without AVX-512.
+    Avx2,
     /// Only those in plain integer arithmetic.
     Portable,
 }
@@ -20,6 +22,7 @@ impl Backend {
         let value = value.to_string_lossy();
         match value.trim().to_ascii_lowercase().as_str() {
             "" | "auto" => Ok(Self::Auto),
+            "avx2" => Ok(Self::Avx2),
             "portable" => Ok(Self::Portable),
             _ => Err(Error::UnknownBackend(value.into_owned())),
         }

@@ -11,10 +11,10 @@ use num_traits::ToPrimitive;
 use super::binary::{LogTable, MOST_LOG_TABLE_BITS};
 use super::counting::counted;
 use super::flat::flattened;
-use super::instances::{self, Lanes, Specialised};
+use super::instances::{self, Specialised};
 pub(crate) use super::step::Product as ProductChoice;
 use super::step::{Basis, Polynomials, QuadraticStep, Step};
-use super::{Backend, Counter, EuclidVariant, Inversion, Kernel, Parts, Word};
+use super::{Backend, Counter, EuclidVariant, Inversion, Kernel, Lanes, Parts, Word};
 use crate::definition::{FieldDefinition, Modulus};
 
 const MOST_INVERSE_TABLE_BITS: u64 = 20;
@@ -93,20 +93,27 @@ impl Builder {
         let (step, degree) = (Step::new(subfield, modulus), modulus.degree);
         let word = subfield.0.word.filter(|_| !subfield.0.is_chosen);
         let tail = step.dense_tail();
-        match word.and_then(|word| instances::extension(word, &tail, self.0)) {
-            Some(instance) => {
-                let lanes = instances::lane_extension(subfield, &tail);
-                let lanes = lanes.or_else(|| {
-                    polynomial_lanes(subfield, &Polynomials::new(&step, ProductChoice::Accumulate))
-                });
-                let (parts, step) = assemble(step, |_| instance);
-                (Parts { lanes, ..parts }, step)
-            }
-            None if degree == 2 && subfield.is_dear() && !subfield.0.is_chosen => {
-                quadratic_step(step)
-            }
-            None => polynomial_step(step, fastest_product(subfield, degree)),
+        let (mut parts, step) =
+            match word.and_then(|word| instances::extension(word, &tail, self.0)) {
+                Some(instance) => {
+                    let (parts, step) = assemble(step, |_| instance);
+                    let lanes = instances::lane_extension(subfield, &tail).map_or_else(
+                        || polynomial_lanes(&step, ProductChoice::Accumulate),
+                        |lanes| step.lanes(lanes),
+                    );
+                    (Parts { lanes, ..parts }, step)
+                }
+                None if degree == 2 && subfield.is_dear() && !subfield.0.is_chosen => {
+                    let (parts, step) = quadratic_step(step);
+                    let lanes = polynomial_lanes(&step, ProductChoice::KaratsubaByCoefficients);
+                    (Parts { lanes, ..parts }, step)
+                }
+                None => polynomial_step(step, fastest_product(subfield, degree)),
+            };
+        if let Some(inversion) = step.closed_form().filter(|_| degree == 3 && word.is_some()) {
+            parts.inversion = inversion;
         }
+        (parts, step)
     }
 
     /// The kernel of a whole field, as the user chose it.
@@ -281,8 +288,6 @@ fn assemble(step: Step, instance: impl FnOnce(&Arc<Step>) -> Specialised) -> (Pa
 
 fn polynomial_step(step: Step, product: ProductChoice) -> (Parts, Arc<Step>) {
     let polynomials = Polynomials::new(&step, product);
-    // Longer elements fill the vectors by themselves.
-    let lanes = polynomial_lanes(&step.subfield, &polynomials).filter(|_| step.degree <= 32);
     let description = match product {
         ProductChoice::Schoolbook => "schoolbook".into(),
         ProductChoice::Accumulate => "one reduction for each coefficient".into(),
@@ -297,14 +302,17 @@ fn polynomial_step(step: Step, product: ProductChoice) -> (Parts, Arc<Step>) {
         inversion: step.itoh_tsujii(),
         description,
     });
-    (Parts { lanes, ..parts }, step)
+    (Parts { lanes: polynomial_lanes(&step, product), ..parts }, step)
 }
 
-fn polynomial_lanes(subfield: &Kernel, polynomials: &Polynomials) -> Option<Lanes> {
-    let lanes = subfield.lanes().filter(|_| subfield.degree() == 1)?;
-    let arithmetic =
-        polynomials.in_lanes(lanes.arithmetic.clone(), |constants| lanes.broadcast(constants));
-    Some(Lanes { arithmetic: Arc::new(arithmetic), ..*lanes })
+fn polynomial_lanes(step: &Arc<Step>, product: ProductChoice) -> Option<Lanes> {
+    // Long elements over a 32-bit prime fill the vectors by themselves.
+    if step.degree > 32 && matches!(step.subfield.0.word, Some(Word::Narrow(_))) {
+        return None;
+    }
+    let below = step.subfield.lanes()?.arithmetic.clone();
+    let broadcast = |constants: &[u8]| step.subfield.in_lanes().broadcast(constants);
+    step.lanes(Arc::new(Polynomials::new(step, product).in_lanes(below, broadcast)))
 }
 
 fn quadratic_step(step: Step) -> (Parts, Arc<Step>) {

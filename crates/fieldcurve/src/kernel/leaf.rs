@@ -43,6 +43,19 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
         for_each_element!(self.0, a, b => self.0.sub(a, b));
     }
 
+    fn add(&self, a: &[u8], b: &[u8], sums: &mut [u8]) {
+        for_each_element!(self.0, sums, a, b => self.0.add(a, b));
+    }
+
+    fn sub(&self, a: &[u8], b: &[u8], differences: &mut [u8]) {
+        for_each_element!(self.0, differences, a, b => self.0.sub(a, b));
+    }
+
+    fn assign_lanes(&self, lanes: u32, a: &mut [u8], b: &[u8]) {
+        let mask = F::Mask::from_fn(|lane| lanes >> lane & 1 != 0);
+        for_each_element!(self.0, a, b => self.0.select(mask, b, a));
+    }
+
     #[inline(never)]
     fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {
         for_each_element!(self.0, products, a, b => self.0.mul(a, b));

@@ -10,10 +10,14 @@ mod binary;
 mod buffer;
 mod build;
 mod counting;
+#[cfg(target_arch = "x86_64")]
+mod digit_packing;
 mod digits;
 mod flat;
+mod indirect;
 mod instances;
 mod inverses;
+mod lanes;
 mod leaf;
 mod linear;
 mod step;
@@ -34,8 +38,11 @@ pub(crate) use self::build::{Builder, Choices, InversionChoice, ProductChoice};
 pub use self::counting::Counter;
 pub(crate) use self::digits::{Layout, from_words, read_bits, xor_bits};
 pub(crate) use self::flat::power_basis;
-pub(crate) use self::instances::{Lanes, TypedVisitor, solinas_prime};
+pub(crate) use self::indirect::{Indirect, Storage};
+pub(crate) use self::instances::{TypedVisitor, solinas_prime};
 pub(crate) use self::inverses::invert_all;
+pub(crate) use self::lanes::Blocks;
+use self::lanes::Lanes;
 pub(crate) use self::linear::LinearMap;
 pub(crate) use self::step::EuclidVariant;
 
@@ -131,7 +138,7 @@ impl Kernel {
         &*self.0.arithmetic
     }
 
-    pub(crate) fn lanes(&self) -> Option<&Lanes> {
+    fn lanes(&self) -> Option<&Lanes> {
         self.0.lanes.as_ref()
     }
 
@@ -242,60 +249,20 @@ impl Kernel {
     }
 }
 
+/// A kernel is its own [`Indirect`] field, on single elements of any size.
 impl Field for Kernel {
     type Element = Buffer;
     type Mask = Bit;
 
-    #[inline]
-    fn zero(&self) -> Buffer {
-        Buffer::zeroed(self.size())
-    }
+    indirect::operations!();
 
     #[inline]
     fn one(&self) -> Buffer {
         self.0.one.clone()
     }
 
-    #[inline]
-    fn add(&self, a: &Buffer, b: &Buffer) -> Buffer {
-        let mut sum = a.clone();
-        self.0.arithmetic.add_assign(&mut sum, b);
-        sum
-    }
-
-    #[inline]
-    fn sub(&self, a: &Buffer, b: &Buffer) -> Buffer {
-        let mut difference = a.clone();
-        self.0.arithmetic.sub_assign(&mut difference, b);
-        difference
-    }
-
-    #[inline]
-    fn mul(&self, a: &Buffer, b: &Buffer) -> Buffer {
-        self.result(|product| self.0.arithmetic.mul(a, b, product))
-    }
-
-    #[inline]
-    fn square(&self, a: &Buffer) -> Buffer {
-        self.result(|square| self.0.arithmetic.square(a, square))
-    }
-
     fn invert(&self, a: &Buffer) -> Buffer {
         self.result(|inverse| self.write_inverse(a, inverse))
-    }
-
-    #[inline]
-    fn is_zero(&self, a: &Buffer) -> Bit {
-        Bit::new(self.0.arithmetic.zero_lanes(a) & 1 != 0)
-    }
-
-    fn select(&self, mask: Bit, if_set: &Buffer, if_clear: &Buffer) -> Buffer {
-        let (mut chosen, mask) = (if_clear.clone(), mask.to_bits() as u8);
-        chosen
-            .iter_mut()
-            .zip(if_set.iter())
-            .for_each(|(byte, other)| *byte ^= mask & (*byte ^ other));
-        chosen
     }
 
     fn sum_of_products<'a, const MOST: usize>(

@@ -318,9 +318,9 @@ fn binary_fields_in_64_bit_limbs() {
 
 #[cfg(target_arch = "x86_64")]
 mod x86_64 {
-    use fieldcurve_core::arch::{Avx2, Mulx, Pclmul};
-    use fieldcurve_core::field::{LanePrime, PackedExtension};
-    use fieldcurve_oracle::or_skip;
+    use fieldcurve_core::arch::{Avx2, DigitSimd, Ifma, Mulx, Pclmul, Vpclmul};
+    use fieldcurve_core::field::{LanePrime, LongLanePrime, PackedExtension, WideLanePrime};
+    use fieldcurve_oracle::{on_this_processor, or_skip};
 
     use super::*;
 
@@ -363,6 +363,50 @@ mod x86_64 {
         }
         use field_suite::check;
         degrees!(2 => check, 3 => check, 5 => check, 6 => with_odd_curve, 8 => check);
+    }
+
+    fn wide_lanes<S: DigitSimd, const D: usize>(simd: S) {
+        let lanes = |field: &FieldDefinition| {
+            WideLanePrime::<_, D>::new(simd, u64::try_from(&field.characteristic).ok()?).ok()
+        };
+        for definition in PRIMES_TO_64_BITS.map(prime) {
+            field_suite::check(&lanes(&definition).unwrap(), &definition);
+        }
+        let kernel = |field: &_| {
+            let base = lanes(field)?;
+            Some(Extension::<_, 5>::new(base, step_over(&base, field, 0)))
+        };
+        each_of_degree(5, kernel, field_suite::check);
+    }
+
+    fn long_lanes<S: DigitSimd, const D: usize>(simd: S, primes: &[&str]) {
+        for definition in primes.iter().map(|p| prime(p)) {
+            let field = LongLanePrime::<_, D>::new(simd, &definition.order.to_bytes_be());
+            field_suite::check(&field.unwrap(), &definition);
+        }
+    }
+
+    #[test]
+    fn digits_in_avx2() {
+        let Some(simd) = or_skip(Avx2::detect(), "AVX2") else { return };
+        wide_lanes::<_, 3>(simd);
+        long_lanes::<_, 7>(simd, &PRIMES_TO_192_BITS);
+        long_lanes::<_, 8>(simd, &[NIST[1]]);
+    }
+
+    #[test]
+    fn digits_in_ifma() {
+        let Some(simd) = on_this_processor(Ifma::detect(), "AVX-512 IFMA") else { return };
+        wide_lanes::<_, 2>(simd);
+        long_lanes::<_, 4>(simd, &PRIMES_TO_192_BITS);
+        long_lanes::<_, 2>(simd, &["2^104-17", "2^89-1"]);
+        long_lanes::<_, 11>(simd, &["2^521-1"]);
+    }
+
+    #[test]
+    fn binary_fields_in_vpclmulqdq() {
+        let Some(cpu) = on_this_processor(Vpclmul::detect(), "VPCLMULQDQ") else { return };
+        binary_fields!(cpu, 64);
     }
 
     #[test]

@@ -52,13 +52,15 @@ fn integer(field: &FieldDefinition, digits: &[BigUint]) -> BigUint {
 }
 
 fn montgomery_radices(p: &BigUint) -> impl Iterator<Item = BigUint> {
-    [32, 64].into_iter().map(|limb| BigUint::from(1_u8) << p.bits().next_multiple_of(limb))
+    let in_words = [32, 64, 28, 52].map(|digit| p.bits().next_multiple_of(digit));
+    let in_wide_lanes = [84, 104].into_iter().filter(|_| p.bits() <= 64);
+    in_words.into_iter().chain(in_wide_lanes).map(|bits| BigUint::from(1_u8) << bits)
 }
 
 /// Uniform elements, mixed with ones that are carry-prone as they stand or in Montgomery's form.
 pub fn random_element(field: &FieldDefinition, random: &mut Random) -> BigUint {
     let p = &field.characteristic;
-    let unscale = montgomery_radices(p).nth(random.index(2)).and_then(|radix| radix.modinv(p));
+    let unscale = montgomery_radices(p).nth(random.index(4)).and_then(|radix| radix.modinv(p));
     match (random.index(3), unscale) {
         (0, _) => random.carry_prone(&field.order),
         (1, Some(unscale)) => {

@@ -3,11 +3,12 @@
 use fieldcurve::core::field::Field;
 use fieldcurve::internals::Backend;
 use fieldcurve::{Array, Element, Error, FiniteField, Lanes, Visitor};
+use fieldcurve_oracle::Gp;
 
 use crate::field;
 
 /// Every kind of lanes, every shape of modulus in them, and fields that have none.
-const FIELDS: [&str; 22] = [
+const FIELDS: [&str; 34] = [
     "m31",
     "GF(2^32-5)",
     "goldilocks",
@@ -30,9 +31,21 @@ const FIELDS: [&str; 22] = [
     "oef-2",
     "GF(2^255-19)",
     "GF(2^163)",
+    "GF(2^64-59)",
+    "goldilocks2",
+    "GF((2^61-1)^4)",
+    "GF((2^64-59)^8)",
+    "GF((2^40+15)^11)",
+    "GF(2^256-2^224+2^192+2^96-1)",
+    "GF(2^521-1)[i]/(i^2+1)",
+    "GF(2^607-1)",
+    "GF(2^127-1)[i]/(i^2+1)[v]/(v^3-5)",
+    "GF(2^8)",
+    "GF(2)[z]/(z^127+z^63+1)[u]/(u^2+u+1)",
+    "GF(2^571)[u]/(u^2+u+1)",
 ];
 
-/// Gives a*b + c for each place, and the sum of all a*b.
+/// Gives a*b + c for each place, by way of a*b/b where b is not 0, and the sum of all a*b.
 struct MultiplyAdd<'a>(&'a Array, &'a Array, &'a Element);
 
 impl Visitor for MultiplyAdd<'_> {
@@ -44,7 +57,10 @@ impl Visitor for MultiplyAdd<'_> {
             .read(self.0)?
             .iter()
             .zip(lanes.read(self.1)?.iter())
-            .map(|(a, b)| f.mul(a, b))
+            .map(|(a, b)| {
+                let quotient = f.mul(&f.mul(a, b), &f.invert(b));
+                f.select(f.is_zero(b), b, &f.mul(&quotient, b))
+            })
             .collect();
         let sums: Vec<_> = products.iter().map(|product| f.add(product, &c)).collect();
         let total = products.iter().fold(f.zero(), |total, product| f.add(&total, product));
@@ -83,9 +99,35 @@ fn check(field: &FiniteField, length: usize) {
 #[test]
 fn arrays_of_any_length() {
     for notation in FIELDS {
-        for backend in [Backend::Auto, Backend::Portable] {
+        for backend in [Backend::Auto, Backend::Avx2, Backend::Portable] {
             let field = FiniteField::on(notation, backend).unwrap();
             [0, 1, 8, 9, 17, 141].into_iter().for_each(|length| check(&field, length));
+        }
+    }
+}
+
+/// A prime just above and just below each number of 52-bit digits, and each number of limbs.
+#[test]
+fn every_size_of_lanes() {
+    let Some(mut gp) = Gp::for_test() else { return };
+    for digits in 1..=12 {
+        for p in [format!("nextprime(2^(52*{digits}))"), format!("precprime(2^(52*{digits}))")] {
+            check(&field(&format!("GF({})", gp.number(&p))), 9);
+        }
+    }
+    (1..=9).for_each(|limbs| check(&field(&format!("GF(2^{})", 64 * limbs - 1)), 9));
+}
+
+/// More terms than the columns of one reduction hold.
+#[test]
+fn a_long_dot_product_of_extremes() {
+    for backend in [Backend::Auto, Backend::Avx2] {
+        let field = FiniteField::on("GF(2^64-59)", backend).unwrap();
+        // The elements that each radix holds as p - 1.
+        for radix_bits in [64, 84, 104] {
+            let a = field.evaluate_vartime(&format!("-2^-{radix_bits}")).unwrap();
+            let array = field.array(std::iter::repeat_n(a.clone(), 40_000)).unwrap();
+            assert_eq!(array.dot(&array).unwrap(), a.square() * field.element(40_000).unwrap());
         }
     }
 }
@@ -109,9 +151,22 @@ fn operands_lift_or_are_refused() {
 
 #[cfg(target_arch = "x86_64")]
 #[test]
-fn small_primes_run_on_lanes() {
-    let lanes = if is_x86_feature_detected!("avx2") { 8 } else { 1 };
-    for notation in ["m31", "qm31", "tower-5b", "oef-5", "oef-13", "GF(251^6)", "paff-large-32"] {
-        assert_eq!(FiniteField::on(notation, Backend::Auto).unwrap().lanes(), lanes, "{notation}");
+fn lanes_are_used_where_the_processor_has_them() {
+    let avx2 = is_x86_feature_detected!("avx2");
+    let ifma = is_x86_feature_detected!("avx512ifma");
+    let vpclmulqdq = is_x86_feature_detected!("vpclmulqdq");
+    let expectations: [(_, &[_], _, _); 6] = [
+        (Backend::Auto, &["m31", "qm31", "tower-5b", "oef-5", "oef-13", "paff-large-32"], avx2, 8),
+        (Backend::Auto, &["goldilocks", "oef-1", "oef-2", "GF(2^521-1)[i]/(i^2+1)"], ifma, 8),
+        (Backend::Auto, &["aes", "composite-176", "GF(2^571)[u]/(u^2+u+1)"], vpclmulqdq, 4),
+        (Backend::Avx2, &["goldilocks5", "oef-3", "GF((2^61-1)^9)"], avx2, 4),
+        (Backend::Avx2, &["goldilocks", "goldilocks2", "oef-1"], true, 1),
+        (Backend::Portable, &["m31", "goldilocks5", "oef-1", "aes"], true, 1),
+    ];
+    for (backend, notations, is_present, lanes) in expectations {
+        for notation in notations {
+            let found = FiniteField::on(notation, backend).unwrap().lanes();
+            assert_eq!(found, if is_present { lanes } else { 1 }, "{notation} on {backend:?}");
+        }
     }
 }

@@ -230,6 +230,26 @@ fn avanzi_and_mihailescus_powers() {
                 && second.frobenius_maps <= (m - 1) * rows
         );
 
+        // For each digit: its windows join a running product, which joins the power for each value.
+        let yao = counts(Powering::Yao);
+        let highest = |digit: &u64| (0..rows).map(|j| digit >> (j * l) & ((1 << l) - 1)).max();
+        let values: u64 = digits.iter().filter_map(highest).sum();
+        assert_eq!(
+            (yao.products, yao.squarings, yao.frobenius_maps),
+            (windows(l) - m + values - 1, (rows - 1) * l, m - 1)
+        );
+
+        let bits = format!("{exponent:b}");
+        let starts = std::iter::successors(Some(0), |start| {
+            Some(start + l as usize + bits.get(start + l as usize..)?.find('1')?)
+        });
+        let first_window = bits[..l as usize].trim_end_matches('0').len() as u64;
+        let sliding = counts(Powering::SlidingWindow);
+        assert_eq!(
+            (sliding.products, sliding.squarings),
+            ((1 << (l - 1)) - 1 + starts.count() as u64 - 1, 1 + exponent.bits() - first_window)
+        );
+
         let binary = counts(Powering::SquareAndMultiply);
         assert_eq!(
             (binary.products + 1, binary.squarings + 1),

@@ -12,22 +12,12 @@ instruction_set!(
     Avx2, "avx2", "avx2"
 );
 
-/// Defines operations on two vectors that are one instruction each.
-macro_rules! binary_operations {
-    ($($name:ident => $intrinsic:ident),* $(,)?) => {$(
-        #[inline(always)]
-        fn $name(self, a: __m256i, b: __m256i) -> __m256i {
-            // SAFETY: `self` proves AVX2.
-            unsafe { $intrinsic(a, b) }
-        }
-    )*};
-}
-
 impl SimdOps for Avx2 {
     type Vector = __m256i;
     type Mask = LaneMask<8>;
 
     binary_operations! {
+        __m256i:
         add => _mm256_add_epi32,
         sub => _mm256_sub_epi32,
         min => _mm256_min_epu32,

@@ -5,7 +5,7 @@ macro_rules! instruction_set {
     ($(#[$doc:meta])* $proof:ident, $name:literal, $($features:tt),+) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
-        pub struct $proof(());
+        pub struct $proof(pub(super) ());
 
         impl $proof {
             /// The proof, if this processor and its operating system support the instructions.
@@ -36,10 +36,26 @@ macro_rules! instruction_set {
     };
 }
 
+/// Defines operations on two vectors that are one instruction each.
+macro_rules! binary_operations {
+    ($vector:ty: $($name:ident => $intrinsic:ident),* $(,)?) => {$(
+        #[inline(always)]
+        fn $name(self, a: $vector, b: $vector) -> $vector {
+            // SAFETY: `self` proves the instructions that its own file lists here.
+            unsafe { $intrinsic(a.into(), b.into()) }.into()
+        }
+    )*};
+}
+
 mod avx2;
+mod avx2_digits;
+mod ifma;
 mod mulx;
 mod pclmul;
+mod vpclmul;
 
 pub use avx2::Avx2;
+pub use ifma::Ifma;
 pub use mulx::Mulx;
 pub use pclmul::Pclmul;
+pub use vpclmul::Vpclmul;

@@ -15,6 +15,9 @@ instruction_set!(
 impl CarrylessOps for Pclmul {
     type Word = __m128i;
     type Product = __m128i;
+    type Mask = Bit;
+
+    binary_operations!(__m128i: xor => _mm_xor_si128, or => _mm_or_si128);
 
     #[inline(always)]
     fn word(self, limb: u64) -> __m128i {
@@ -23,15 +26,14 @@ impl CarrylessOps for Pclmul {
     }
 
     #[inline(always)]
-    fn limb(self, word: __m128i) -> u64 {
+    fn limb(self, word: __m128i, _lane: usize) -> u64 {
         // SAFETY: every x86-64 processor has SSE2.
         unsafe { _mm_cvtsi128_si64(word) }.cast_unsigned()
     }
 
     #[inline(always)]
-    fn xor(self, a: __m128i, b: __m128i) -> __m128i {
-        // SAFETY: every x86-64 processor has SSE2.
-        unsafe { _mm_xor_si128(a, b) }
+    fn is_zero(self, a: __m128i) -> Bit {
+        Bit::new(self.limb(a, 0) == 0)
     }
 
     #[inline(always)]

@@ -9,10 +9,10 @@ use super::{Encoding, Field};
 use crate::arch::{Carryless, Portable};
 use crate::error::ParameterError;
 use crate::limb::{self, NativeLimb, Unsigned};
-use crate::mask::Bit;
 use crate::unroll::unrolled;
 
-/// GF(2)\[z\]/(f) for a modulus of degree m, in the `N` limbs that hold m bits.
+/// GF(2)\[z\]/(f) for a modulus of degree m, in the `N` limbs that hold m bits, with the
+/// lanes of `C`.
 ///
 /// Elements fill their limbs: they are kept modulo F = f*z^s, where s pads the degree to the
 /// width W of `N` limbs, and reduced modulo f only to be compared or written out. So a reduction
@@ -94,7 +94,7 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
     #[inline(always)]
     pub fn store(&self, a: &[C::Word; N], limbs: &mut [C::Limb; N]) {
         for (limb, &word) in limbs.iter_mut().zip(a) {
-            *limb = self.cpu.limb(word);
+            *limb = self.cpu.limb(word, 0);
         }
     }
 
@@ -178,20 +178,20 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
 
     /// (a mod f) * z^s, which is a*z^s mod F.
     #[inline(always)]
-    fn canonical_padded(&self, a: &[C::Word; N]) -> [C::Limb; N] {
+    fn canonical_padded(&self, a: &[C::Word; N]) -> [C::Word; N] {
         let cpu = self.cpu;
         let padding = cpu.word(C::Limb::ONE << (Self::WIDTH - self.degree));
         let mut columns = self.no_columns();
         for (i, &word) in a.iter().enumerate() {
             self.add_to_column(&mut columns, i, cpu.mul_by_public(word, padding));
         }
-        self.reduce(columns).map(|word| cpu.limb(word))
+        self.reduce(columns)
     }
 }
 
 impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T> {
     type Element = [C::Word; N];
-    type Mask = Bit;
+    type Mask = C::Mask;
 
     #[inline(always)]
     fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
@@ -263,15 +263,23 @@ impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T
     }
 
     #[inline(always)]
-    fn is_zero(&self, a: &Self::Element) -> Bit {
+    fn is_zero(&self, a: &Self::Element) -> C::Mask {
         enter!(self, {
-            let limbs = self.canonical_padded(a);
-            Bit::new(limbs.iter().fold(C::Limb::ZERO, |bits, &limb| bits | limb) == C::Limb::ZERO)
+            let mut bits = self.cpu.word(C::Limb::ZERO);
+            for word in self.canonical_padded(a) {
+                bits = self.cpu.or(bits, word);
+            }
+            self.cpu.is_zero(bits)
         })
     }
 
     #[inline(always)]
-    fn select(&self, mask: Bit, if_set: &Self::Element, if_clear: &Self::Element) -> Self::Element {
+    fn select(
+        &self,
+        mask: C::Mask,
+        if_set: &Self::Element,
+        if_clear: &Self::Element,
+    ) -> Self::Element {
         enter!(self, {
             let mut chosen = *if_clear;
             for (word, &other) in chosen.iter_mut().zip(if_set) {
@@ -292,10 +300,10 @@ impl<C: Carryless, const N: usize, const T: usize> Encoding for BinaryField<C, N
         (limb::bit_length_vartime(&limbs) <= self.degree).then(|| self.load(&limbs))
     }
 
-    fn encode(&self, a: &Self::Element, _lane: usize, bytes: &mut [u8]) {
+    fn encode(&self, a: &Self::Element, lane: usize, bytes: &mut [u8]) {
         use crate::limb::LimbOps;
         assert!(bytes.len() >= self.byte_length(), "the buffer is too short");
-        let padded = enter!(self, self.canonical_padded(a));
+        let padded = enter!(self, self.canonical_padded(a)).map(|word| self.cpu.limb(word, lane));
         let limbs: [C::Limb; N] = core::array::from_fn(|i| {
             let above = padded.get(i + 1).copied().unwrap_or(C::Limb::ZERO);
             C::Limb::split(C::Limb::join(padded[i], above) >> (Self::WIDTH - self.degree)).0

@@ -13,7 +13,7 @@ pub fn add_product<C: Carryless>(cpu: C, a: &[C::Limb], b: &[C::Limb], sum: &mut
             for (&a, &b) in a[start..end].iter().zip(b[k + 1 - end..k + 1 - start].iter().rev()) {
                 column = cpu.xor_products(column, cpu.mul(cpu.word(a), cpu.word(b)));
             }
-            *limb = *limb ^ cpu.limb(cpu.xor(cpu.low(column), carry));
+            *limb = *limb ^ cpu.limb(cpu.xor(cpu.low(column), carry), 0);
             carry = cpu.high(column);
         }
     });
@@ -27,11 +27,11 @@ pub fn add_multiple<C: Carryless>(cpu: C, a: &[C::Limb], public: &[C::Limb], sum
             let mut carry = cpu.word(C::Limb::ZERO);
             for (limb, &a) in sum[j..].iter_mut().zip(a) {
                 let product = cpu.mul_by_public(cpu.word(a), cpu.word(factor));
-                *limb = *limb ^ cpu.limb(cpu.xor(cpu.low(product), carry));
+                *limb = *limb ^ cpu.limb(cpu.xor(cpu.low(product), carry), 0);
                 carry = cpu.high(product);
             }
             if let Some(limb) = sum.get_mut(j + a.len()) {
-                *limb = *limb ^ cpu.limb(carry);
+                *limb = *limb ^ cpu.limb(carry, 0);
             }
         }
     });
@@ -42,7 +42,7 @@ pub fn square<C: Carryless>(cpu: C, a: &[C::Limb], square: &mut [C::Limb]) {
     enter!(cpu, {
         for (pair, &limb) in square.as_chunks_mut().0.iter_mut().zip(a) {
             let product = cpu.square(cpu.word(limb));
-            *pair = [cpu.limb(cpu.low(product)), cpu.limb(cpu.high(product))];
+            *pair = [cpu.limb(cpu.low(product), 0), cpu.limb(cpu.high(product), 0)];
         }
     });
 }

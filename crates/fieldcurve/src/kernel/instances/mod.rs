@@ -7,7 +7,7 @@ mod tuned;
 use std::any::Any;
 use std::sync::Arc;
 
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use bytemuck::Pod;
 use fieldcurve_core::Bit;
 use fieldcurve_core::arch::{Carryless, Multiplier, Portable};
 use fieldcurve_core::field::{
@@ -24,23 +24,6 @@ use super::{Arithmetic, Backend, Buffer, Inversion, Kernel, Layout, Parts, Repre
 use crate::definition::Modulus;
 
 const PORTABLE: Portable<u64> = Portable::new();
-
-/// The arithmetic of a field on blocks, in which each 32-bit word of an element becomes a vector.
-#[derive(Clone)]
-pub(crate) struct Lanes {
-    pub(crate) arithmetic: Arc<dyn Arithmetic>,
-    pub(crate) count: usize,
-}
-
-impl Lanes {
-    /// Each of `elements` in every lane.
-    pub(crate) fn broadcast(&self, elements: &[u8]) -> Buffer {
-        Buffer::filled(elements.len() * self.count, |blocks| {
-            let vectors = cast_slice_mut::<_, u32>(blocks).chunks_mut(self.count);
-            vectors.zip(cast_slice(elements)).for_each(|(vector, &word)| vector.fill(word));
-        })
-    }
-}
 
 /// The arithmetic and the inversion of a step, in the layout that its representation has.
 pub(super) struct Specialised {
@@ -103,10 +86,11 @@ pub(super) fn prime(p: &BigUint, backend: Backend, any_form: bool) -> Parts {
         return tuned::with_vectors(&parts, field, backend).unwrap_or(parts);
     }
     if let Some(field) = p.to_u64().and_then(|p| WordPrime::new(p).ok()) {
-        return Parts {
+        let parts = Parts {
             word: Some(Word::Wide(field)),
             ..prime_leaf::<_, true>(field, p, one_word(64))
         };
+        return Parts { lanes: tuned::digit_lanes(&parts, backend), ..parts };
     }
     let portable = || {
         // On x86-64 this is a fallback, and worth few instances.
@@ -117,7 +101,9 @@ pub(super) fn prime(p: &BigUint, backend: Backend, any_form: bool) -> Parts {
             several_words(PORTABLE, p, any_form)
         }
     };
-    tuned::prime(p, backend, any_form).or_else(portable).expect("p is odd, and within the limit")
+    let parts = tuned::prime(p, backend, any_form).or_else(portable);
+    let parts = parts.expect("p is odd, and within the limit");
+    Parts { lanes: tuned::digit_lanes(&parts, backend), ..parts }
 }
 
 fn several_words<C: Multiplier<Limb = u64>>(cpu: C, p: &BigUint, any_form: bool) -> Option<Parts> {
@@ -247,8 +233,10 @@ pub(super) fn extension(word: Word, tail: &[Buffer], backend: Backend) -> Option
 }
 
 /// The same extension in lanes, if there is an instance.
-pub(super) fn lane_extension(subfield: &Kernel, tail: &[Buffer]) -> Option<Lanes> {
-    tuned::lane_extension(subfield.lanes()?, tail)
+pub(super) fn lane_extension(subfield: &Kernel, tail: &[Buffer]) -> Option<Arc<dyn Arithmetic>> {
+    let base = subfield.lanes()?;
+    let tail: Vec<_> = tail.iter().map(|term| subfield.in_lanes().broadcast(term)).collect();
+    tuned::lane_extension(&*base.arithmetic, &tail)
 }
 
 /// One more of Nogami and Morikawa's steps with no pointer in it, up to three over a 32-bit prime.
@@ -275,6 +263,9 @@ pub(crate) trait TypedVisitor {
 
 /// Returns the visit, if `$arithmetic` is one of these leaves.
 macro_rules! visit_if {
+    ($arithmetic:expr, $visitor:ident: extensions of $base:ty, [$($degree:literal),*]) => {
+        visit_if!($arithmetic, $visitor: $(Leaf<Extension<$base, $degree>>),*)
+    };
     ($arithmetic:expr, $visitor:ident: $($leaf:ty),*) => {$(
         if let Some(Leaf(field)) = ($arithmetic as &dyn Any).downcast_ref::<$leaf>() {
             return Ok($visitor.visit(field));
@@ -292,12 +283,13 @@ impl Kernel {
     /// Visits the kernel that arrays of this field are laid out for. Each instance here compiles
     /// the visitor once more, in the user's crate.
     pub(crate) fn visit_typed<V: TypedVisitor>(&self, visitor: V) -> Typed<V> {
-        if let Some(lanes) = self.lanes() {
-            return tuned::visit(&*lanes.arithmetic, visitor);
-        }
-        type Wide<const N: usize> = Leaf<Extension<WordPrime<u64>, N>>;
-        visit_if!(self.arithmetic(), visitor: Leaf<WordPrime<u32>, true>, Leaf<WordPrime<u64>, true>);
-        visit_if!(self.arithmetic(), visitor: Wide<2>, Wide<3>, Wide<4>, Wide<5>, Wide<6>, Wide<7>, Wide<8>);
+        let arithmetic = self.blocks().arithmetic;
+        let visitor = match tuned::visit(arithmetic, visitor) {
+            Err(visitor) => visitor,
+            visited => return visited,
+        };
+        visit_if!(arithmetic, visitor: Leaf<WordPrime<u32>, true>, Leaf<WordPrime<u64>, true>);
+        visit_if!(arithmetic, visitor: extensions of WordPrime<u64>, [2, 3, 4, 5, 6, 7, 8]);
         Err(visitor)
     }
 }

@@ -1,13 +1,19 @@
 //! A processor with no kernels of its own.
 
+use std::sync::Arc;
+
 use fieldcurve_core::field::WordPrime;
 use num_bigint::BigUint;
 
-use super::{Lanes, Specialised, Typed, TypedVisitor};
+use super::{Specialised, Typed, TypedVisitor};
 use crate::definition::Modulus;
-use crate::kernel::{Arithmetic, Backend, Buffer, Parts};
+use crate::kernel::{Arithmetic, Backend, Buffer, Lanes, Parts};
 
 pub(super) fn with_vectors(_: &Parts, _: WordPrime<u32>, _: Backend) -> Option<Parts> {
+    None
+}
+
+pub(super) fn digit_lanes(_: &Parts, _: Backend) -> Option<Lanes> {
     None
 }
 
@@ -27,7 +33,7 @@ pub(super) fn packed_extension(_: WordPrime<u32>, _: &[Buffer], _: Backend) -> O
     None
 }
 
-pub(super) fn lane_extension(_: &Lanes, _: &[Buffer]) -> Option<Lanes> {
+pub(super) fn lane_extension(_: &dyn Arithmetic, _: &[Buffer]) -> Option<Arc<dyn Arithmetic>> {
     None
 }
 

@@ -4,30 +4,34 @@ use std::any::Any;
 use std::sync::Arc;
 
 use fieldcurve_core::Mask;
-use fieldcurve_core::arch::{Avx2, Cpu, Mulx, Pclmul};
+use fieldcurve_core::arch::{Avx2, Cpu, Ifma, Mulx, Pclmul, Vpclmul};
 use fieldcurve_core::field::{
-    BinaryField, Extension, Field, LanePrime, PackedExtension, WordField, WordPrime,
+    BinaryField, Extension, LanePrime, LongLanePrime, PackedExtension, WideLanePrime, WordField,
+    WordPrime,
 };
 use num_bigint::BigUint;
 
 use super::{
-    Lanes, Specialised, Typed, TypedVisitor, array_of, for_size, ground, several_words, visit_if,
+    Specialised, Typed, TypedVisitor, array_of, for_size, ground, several_words, visit_if,
     wide_binary,
 };
 use crate::definition::Modulus;
 use crate::kernel::binary::BinaryLimbs;
-use crate::kernel::leaf::Leaf;
+use crate::kernel::digit_packing::DigitPacking;
+use crate::kernel::leaf::{Leaf, Plain};
 use crate::kernel::vector_words::VectorWords;
-use crate::kernel::{Arithmetic, Backend, Buffer, Layout, Parts};
+use crate::kernel::{Arithmetic, Backend, Buffer, Lanes, Layout, Parts};
 
 type Prime = LanePrime<Avx2>;
+type WideInIfma = WideLanePrime<Ifma, 2>;
+type WideInAvx2 = WideLanePrime<Avx2, 3>;
 
 fn allowed<C>(cpu: Option<C>, backend: Backend) -> Option<C> {
-    cpu.filter(|_| backend == Backend::Auto)
+    cpu.filter(|_| backend != Backend::Portable)
 }
 
-fn lanes(arithmetic: impl Arithmetic) -> Lanes {
-    Lanes { arithmetic: Arc::new(arithmetic), count: <Prime as Field>::Mask::LANES }
+fn lanes<F: Plain>(field: F) -> Lanes {
+    Lanes::transposed::<u32>(Arc::new(Leaf::<_, true>(field)), F::Mask::LANES)
 }
 
 pub(super) fn with_vectors(
@@ -38,8 +42,8 @@ pub(super) fn with_vectors(
     let (simd, p) = (allowed(Avx2::detect(), backend)?, field.characteristic() as u32);
     let full = LanePrime::full(simd, p).ok()?;
     let blocks = match LanePrime::new(simd, p) {
-        Ok(with_spare_bit) => lanes(Leaf::<_, true>(with_spare_bit)),
-        Err(_) => lanes(Leaf::<_, true>(full)),
+        Ok(with_spare_bit) => lanes(with_spare_bit),
+        Err(_) => lanes(full),
     };
     Some(Parts {
         arithmetic: Arc::new(VectorWords { single: Leaf(field), lanes: full }),
@@ -47,6 +51,34 @@ pub(super) fn with_vectors(
         description: format!("{}, {}", parts.description, Avx2::NAME),
         ..parts.clone()
     })
+}
+
+/// Lanes for a prime field of 33 to 624 bits.
+///
+/// AVX2's 32-bit products beat `mulx` only where many share a reduction: in an extension of a
+/// word, from degree 3.
+pub(super) fn digit_lanes(single: &Parts, backend: Backend) -> Option<Lanes> {
+    fn lanes<F: Plain, const WORD: bool>(single: &Parts, field: F, digit_bits: usize) -> Lanes {
+        let (one, count) = (field.one(), F::Mask::LANES);
+        let packing =
+            DigitPacking::new(single.clone().into(), count, digit_bits, bytemuck::bytes_of(&one));
+        let (arithmetic, packing) = (Arc::new(Leaf::<_, WORD>(field)), Arc::new(packing));
+        Lanes { arithmetic, count, packing, least_degree: 1 }
+    }
+    let p = &single.layout.characteristic;
+    match (Ifma::detect().filter(|_| backend == Backend::Auto), u64::try_from(p).ok()) {
+        (Some(simd), Some(p)) => Some(lanes::<_, true>(single, WideInIfma::new(simd, p).ok()?, 64)),
+        (Some(simd), None) => {
+            for_size!(p.bits().div_ceil(52), D in [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] => {
+                let field = LongLanePrime::<_, D>::new(simd, &p.to_bytes_be()).ok()?;
+                Some(lanes::<_, false>(single, field, 52))
+            })
+        }
+        (None, p) => {
+            let field = WideInAvx2::new(allowed(Avx2::detect(), backend)?, p?).ok()?;
+            Some(Lanes { least_degree: 3, ..lanes::<_, true>(single, field, 64) })
+        }
+    }
 }
 
 pub(super) fn prime(p: &BigUint, backend: Backend, any_form: bool) -> Option<Parts> {
@@ -59,7 +91,10 @@ pub(super) fn binary(modulus: &Modulus, backend: Backend) -> Option<Parts> {
     for_size!(modulus.degree.div_ceil(64), N in [1, 2, 3, 4, 5, 6, 7, 8, 9] => {
         let field = BinaryLimbs(BinaryField::<_, N, N>::new(cpu, &exponents).ok()?);
         let description = format!("carry-less, {} bits, {}", 64 * N, Pclmul::NAME);
-        Some(ground(field, field.inversion(), Layout::new(2_u8.into(), modulus.degree), description))
+        let lanes = Vpclmul::detect().and_then(|cpu| BinaryField::<_, N, N>::new(cpu, &exponents).ok());
+        let lanes = lanes.map(|lanes| Lanes::transposed::<u64>(Arc::new(Leaf::<_>(lanes)), 4));
+        let layout = Layout::new(2_u8.into(), modulus.degree);
+        Some(Parts { lanes, ..ground(field, field.inversion(), layout, description) })
     })
 }
 
@@ -84,17 +119,30 @@ pub(super) fn packed_extension(
     }))
 }
 
-pub(super) fn lane_extension(base: &Lanes, tail: &[Buffer]) -> Option<Lanes> {
-    let Leaf(prime) = (&*base.arithmetic as &dyn Any).downcast_ref::<Leaf<Prime, true>>()?;
-    let tail: Vec<_> = tail.iter().map(|term| base.broadcast(term)).collect();
-    for_size!(tail.len(), N in [2, 3, 4, 5, 6, 7, 8] => {
-        Some(lanes(Leaf::<_>(Extension::<_, N>::new(*prime, array_of(&tail)))))
-    })
+pub(super) fn lane_extension(
+    base: &dyn Arithmetic,
+    tail: &[Buffer],
+) -> Option<Arc<dyn Arithmetic>> {
+    macro_rules! over {
+        ($prime:ty, $degrees:tt) => {
+            if let Some(Leaf(prime)) = (base as &dyn Any).downcast_ref::<Leaf<$prime, true>>() {
+                return for_size!(tail.len(), N in $degrees => {
+                    Some(Arc::new(Leaf::<_>(Extension::<_, N>::new(*prime, array_of(tail)))))
+                });
+            }
+        };
+    }
+    over!(Prime, [2, 3, 4, 5, 6, 7, 8]);
+    over!(WideInIfma, [2, 3, 4, 5, 6, 7, 8]);
+    over!(WideInAvx2, [3, 4, 5, 6, 7, 8]);
+    None
 }
 
 pub(super) fn visit<V: TypedVisitor>(arithmetic: &dyn Arithmetic, visitor: V) -> Typed<V> {
-    type Degree<const N: usize> = Leaf<Extension<Prime, N>>;
-    visit_if!(arithmetic, visitor: Leaf<Prime, true>, Leaf<LanePrime<Avx2, true>, true>);
-    visit_if!(arithmetic, visitor: Degree<2>, Degree<3>, Degree<4>, Degree<5>, Degree<6>, Degree<7>, Degree<8>);
+    type Full = LanePrime<Avx2, true>;
+    visit_if!(arithmetic, visitor: Leaf<Prime, true>, Leaf<Full, true>, Leaf<WideInIfma, true>);
+    visit_if!(arithmetic, visitor: extensions of Prime, [2, 3, 4, 5, 6, 7, 8]);
+    visit_if!(arithmetic, visitor: extensions of WideInIfma, [2, 3, 4, 5, 6, 7, 8]);
+    visit_if!(arithmetic, visitor: extensions of WideInAvx2, [3, 4, 5, 6, 7, 8]);
     Err(visitor)
 }

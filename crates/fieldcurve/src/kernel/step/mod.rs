@@ -8,6 +8,7 @@ mod euclid;
 mod frobenius;
 mod itoh_tsujii;
 mod karatsuba;
+mod lanes;
 mod product;
 mod quadratic;
 mod reduction;

@@ -160,6 +160,18 @@ impl Arithmetic for Polynomials {
         self.subfield.sub_assign(a, b);
     }
 
+    fn add(&self, a: &[u8], b: &[u8], sums: &mut [u8]) {
+        self.subfield.add(a, b, sums);
+    }
+
+    fn sub(&self, a: &[u8], b: &[u8], differences: &mut [u8]) {
+        self.subfield.sub(a, b, differences);
+    }
+
+    fn assign_lanes(&self, lanes: u32, a: &mut [u8], b: &[u8]) {
+        self.subfield.assign_lanes(lanes, a, b);
+    }
+
     fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {
         with_scratch(self.scratch_size(), |scratch| {
             for at in places(a.len(), self.size) {

@@ -1,0 +1,169 @@
+//! A vector of elements of a prime field of several words.
+
+use super::{Modulus, digits_of};
+use crate::arch::DigitSimd;
+use crate::error::ParameterError;
+use crate::field::{Encoding, Field, pow_vartime};
+use crate::limb;
+
+/// GF(p) for any odd prime of at most `D` digits, one element in each lane.
+///
+/// An element is its digits, lowest first, and is always below p. The portable twin is
+/// [`PrimeField`](crate::field::PrimeField).
+#[derive(Clone, Copy)]
+pub struct LongLanePrime<S: DigitSimd, const D: usize> {
+    modulus: Modulus<S, D>,
+    /// p, in limbs.
+    prime: [u64; D],
+    /// R mod p.
+    one: [S::Vector; D],
+    /// R^2 mod p.
+    r_squared: [S::Vector; D],
+}
+
+impl<S: DigitSimd, const D: usize> LongLanePrime<S, D> {
+    /// The field of the prime with these big-endian bytes.
+    ///
+    /// # Errors
+    ///
+    /// If the prime is even, is 1, or has more than `D` digits.
+    pub fn new(simd: S, prime: &[u8]) -> Result<Self, ParameterError> {
+        let prime: [u64; D] = limb::from_be_bytes_vartime(prime).ok_or(ParameterError::Size)?;
+        let modulus = Modulus::new(simd, &prime)?;
+        let mut field = Self { modulus, prime, one: modulus.p, r_squared: modulus.p };
+        let times_r = |a| (0..D * S::DIGIT_BITS).fold(a, |a, _| field.double(&a));
+        let one = times_r(field.plain(&[1]));
+        (field.one, field.r_squared) = (one, times_r(one));
+        Ok(field)
+    }
+
+    /// The digits of an integer, in every lane.
+    fn plain(&self, limbs: &[u64]) -> [S::Vector; D] {
+        digits_of::<S, D>(limbs).map(|digit| self.modulus.simd.splat(digit))
+    }
+
+    /// The residue of d, given columns that add up to R + d, for d in `-p..p`.
+    #[inline(always)]
+    fn residue(&self, columns: [S::Vector; D]) -> [S::Vector; D] {
+        let Modulus { simd, p, .. } = &self.modulus;
+        let (mut digits, negative) = self.modulus.carried(columns);
+        for i in 0..D {
+            digits[i] = simd.add(digits[i], simd.and(p[i], negative));
+        }
+        self.modulus.carried(digits).0
+    }
+}
+
+impl<S: DigitSimd, const D: usize> Field for LongLanePrime<S, D> {
+    type Element = [S::Vector; D];
+    type Mask = S::Mask;
+
+    #[inline(always)]
+    fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
+        self.modulus.simd.enter(body)
+    }
+
+    #[inline(always)]
+    fn zero(&self) -> Self::Element {
+        [self.modulus.simd.splat(0); D]
+    }
+
+    #[inline(always)]
+    fn one(&self) -> Self::Element {
+        self.one
+    }
+
+    #[inline(always)]
+    fn add(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        let simd = self.modulus.simd;
+        enter!(self, {
+            let mut columns = self.modulus.complement;
+            for i in 0..D {
+                columns[i] = simd.add(columns[i], simd.add(a[i], b[i]));
+            }
+            self.residue(columns)
+        })
+    }
+
+    /// R - b is the complement of each digit, plus 1.
+    #[inline(always)]
+    fn sub(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        let simd = self.modulus.simd;
+        enter!(self, {
+            let mut columns = *a;
+            for i in 0..D {
+                let top = simd.splat((1 << S::DIGIT_BITS) - u64::from(i > 0));
+                columns[i] = simd.add(columns[i], simd.sub(top, b[i]));
+            }
+            self.residue(columns)
+        })
+    }
+
+    #[inline(always)]
+    fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        enter!(self, self.residue(self.modulus.reduced_sum::<1>(1, |_| (*a, *b))))
+    }
+
+    /// Fermat: a^(p-2).
+    fn invert(&self, a: &Self::Element) -> Self::Element {
+        let (mut exponent, mut borrow) = (self.prime, false);
+        for (i, limb) in exponent.iter_mut().enumerate() {
+            (*limb, borrow) = limb.borrowing_sub(if i == 0 { 2 } else { 0 }, borrow);
+        }
+        pow_vartime(self, a, &exponent)
+    }
+
+    #[inline(always)]
+    fn is_zero(&self, a: &Self::Element) -> S::Mask {
+        let simd = self.modulus.simd;
+        enter!(self, {
+            let mut bits = simd.splat(0);
+            for &digit in a {
+                bits = simd.or(bits, digit);
+            }
+            simd.is_zero(bits)
+        })
+    }
+
+    #[inline(always)]
+    fn select(
+        &self,
+        mask: S::Mask,
+        if_set: &Self::Element,
+        if_clear: &Self::Element,
+    ) -> Self::Element {
+        let simd = self.modulus.simd;
+        enter!(self, {
+            let mut chosen = *if_clear;
+            for i in 0..D {
+                chosen[i] = simd.select(mask, if_set[i], chosen[i]);
+            }
+            chosen
+        })
+    }
+}
+
+impl<S: DigitSimd, const D: usize> Encoding for LongLanePrime<S, D> {
+    fn byte_length(&self) -> usize {
+        limb::bit_length_vartime(&self.prime).div_ceil(8)
+    }
+
+    fn decode_vartime(&self, bytes: &[u8]) -> Option<Self::Element> {
+        let integer: [u64; D] = limb::from_be_bytes_vartime(bytes)?;
+        let is_reduced = integer.iter().rev().lt(self.prime.iter().rev());
+        is_reduced.then(|| self.mul(&self.plain(&integer), &self.r_squared))
+    }
+
+    fn encode(&self, a: &Self::Element, lane: usize, bytes: &mut [u8]) {
+        assert!(bytes.len() >= self.byte_length(), "the buffer is too short");
+        let mut limbs = [0; D];
+        for (i, digits) in self.mul(a, &self.plain(&[1])).into_iter().enumerate() {
+            let (index, shift) = (i * S::DIGIT_BITS / 64, i * S::DIGIT_BITS % 64);
+            let placed = u128::from(self.modulus.simd.lane(digits, lane)) << shift;
+            for (limb, part) in limbs[index..].iter_mut().zip([placed, placed >> 64]) {
+                *limb |= part as u64;
+            }
+        }
+        limb::to_be_bytes(&limbs, bytes);
+    }
+}

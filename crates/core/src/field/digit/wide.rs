@@ -1,0 +1,158 @@
+//! A vector of elements of a prime field of up to 64 bits.
+
+use super::Modulus;
+use crate::arch::DigitSimd;
+use crate::error::ParameterError;
+use crate::field::word::encoding_by_digits;
+use crate::field::{Encoding, Field, WordField, WordPrime, pow_vartime};
+
+/// GF(p) for any odd prime below 2^64, one element in each lane. `D` digits must hold 80 bits.
+///
+/// An element is one word, which a product cuts into digits. As R is far above p, a long sum of
+/// products is reduced once. The portable twin is [`WordPrime<u64>`].
+#[derive(Clone, Copy)]
+pub struct WideLanePrime<S: DigitSimd, const D: usize> {
+    modulus: Modulus<S, D>,
+    p: S::Vector,
+    single: WordPrime<u64>,
+    /// R and 1/R, as elements of `single`.
+    scales: [u64; 2],
+}
+
+impl<S: DigitSimd, const D: usize> WideLanePrime<S, D> {
+    /// The field with `p` elements.
+    ///
+    /// # Errors
+    ///
+    /// If `p` is even or 1.
+    pub fn new(simd: S, p: u64) -> Result<Self, ParameterError> {
+        const { assert!(D * S::DIGIT_BITS >= 80 && (D - 1) * S::DIGIT_BITS < 64) };
+        let single = WordPrime::new(p)?;
+        let r = (0..D * S::DIGIT_BITS).fold(single.one(), |power, _| single.double(&power));
+        let (modulus, scales) = (Modulus::new(simd, &[p])?, [r, single.invert(&r)]);
+        Ok(Self { modulus, p: simd.splat(p), single, scales })
+    }
+
+    #[inline(always)]
+    fn digits(&self, a: S::Vector) -> [S::Vector; D] {
+        let (simd, mut digits) = (self.modulus.simd, [a; D]);
+        for (i, digit) in digits.iter_mut().enumerate() {
+            *digit = simd.factor(simd.shift_down(a, i * S::DIGIT_BITS));
+        }
+        digits
+    }
+
+    /// As `sum_of_products`, for as many terms as the columns hold.
+    #[inline(always)]
+    fn short_sum<'a, const MOST: usize>(
+        &self,
+        terms: usize,
+        factors: impl Fn(usize) -> (&'a S::Vector, &'a S::Vector),
+    ) -> S::Vector {
+        let simd = self.modulus.simd;
+        let columns = self.modulus.reduced_sum::<MOST>(
+            terms,
+            #[inline(always)]
+            |i| (self.digits(*factors(i).0), self.digits(*factors(i).1)),
+        );
+        // R is 0 modulo 2^64, so the columns add up to r - p there.
+        let mut sum = simd.and(self.p, self.modulus.carried(columns).1);
+        for (i, &column) in columns.iter().enumerate() {
+            sum = simd.add(sum, simd.shift_up(column, i * S::DIGIT_BITS));
+        }
+        sum
+    }
+}
+
+impl<S: DigitSimd, const D: usize> Field for WideLanePrime<S, D> {
+    type Element = S::Vector;
+    type Mask = S::Mask;
+
+    #[inline(always)]
+    fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
+        self.modulus.simd.enter(body)
+    }
+
+    #[inline(always)]
+    fn zero(&self) -> S::Vector {
+        self.modulus.simd.splat(0)
+    }
+
+    #[inline(always)]
+    fn one(&self) -> S::Vector {
+        self.element(1)
+    }
+
+    #[inline(always)]
+    fn add(&self, a: &S::Vector, b: &S::Vector) -> S::Vector {
+        enter!(self, self.sub(a, &self.modulus.simd.sub(self.p, *b)))
+    }
+
+    /// Here `b` may be p too.
+    #[inline(always)]
+    fn sub(&self, a: &S::Vector, b: &S::Vector) -> S::Vector {
+        let simd = self.modulus.simd;
+        enter!(self, simd.add(simd.sub(*a, *b), simd.where_below(*a, *b, self.p)))
+    }
+
+    #[inline(always)]
+    fn mul(&self, a: &S::Vector, b: &S::Vector) -> S::Vector {
+        enter!(self, self.short_sum::<1>(1, |_| (a, b)))
+    }
+
+    #[inline(always)]
+    fn sum_of_products<'a, const MOST: usize>(
+        &self,
+        terms: usize,
+        factors: impl Fn(usize) -> (&'a S::Vector, &'a S::Vector),
+    ) -> S::Vector {
+        if const { MOST <= Modulus::<S, D>::MOST_TERMS } {
+            return self.short_sum::<MOST>(terms, factors);
+        }
+        let (piece, mut sum) = (Modulus::<S, D>::MOST_TERMS, self.zero());
+        for start in (0..terms).step_by(piece) {
+            let part = self.short_sum::<MOST>(piece.min(terms - start), |i| factors(start + i));
+            sum = self.add(&sum, &part);
+        }
+        sum
+    }
+
+    /// Fermat: a^(p-2).
+    fn invert(&self, a: &S::Vector) -> S::Vector {
+        pow_vartime(self, a, &[self.characteristic() - 2])
+    }
+
+    #[inline(always)]
+    fn is_zero(&self, a: &S::Vector) -> S::Mask {
+        enter!(self, self.modulus.simd.is_zero(*a))
+    }
+
+    #[inline(always)]
+    fn select(&self, mask: S::Mask, if_set: &S::Vector, if_clear: &S::Vector) -> S::Vector {
+        enter!(self, self.modulus.simd.select(mask, *if_set, *if_clear))
+    }
+}
+
+/// A plain number times an element of `single` is a plain number.
+impl<S: DigitSimd, const D: usize> WordField for WideLanePrime<S, D> {
+    type Residues = u64;
+
+    #[inline]
+    fn characteristic(&self) -> u64 {
+        self.single.characteristic()
+    }
+
+    #[inline(always)]
+    fn element(&self, residue: u64) -> S::Vector {
+        self.modulus.simd.splat(self.single.mul(&residue, &self.scales[0]))
+    }
+
+    #[inline]
+    fn residues(&self, a: &S::Vector, lane: usize) -> u64 {
+        self.single.mul(&self.modulus.simd.lane(*a, lane), &self.scales[1])
+    }
+}
+
+impl<S: DigitSimd, const D: usize> Encoding for WideLanePrime<S, D> {
+    encoding_by_digits!();
+}

@@ -1,0 +1,140 @@
+//! Blocks of elements that are computed side by side, and the ways into them and out.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use fieldcurve_core::field::Field;
+
+use super::{Arithmetic, Buffer, Kernel};
+
+/// A field's arithmetic on blocks of `count` elements.
+#[derive(Clone)]
+pub(super) struct Lanes {
+    pub(super) arithmetic: Arc<dyn Arithmetic>,
+    pub(super) count: usize,
+    pub(super) packing: Arc<dyn Packing>,
+    /// Below this degree over GF(p) single elements are faster, and these only serve a step above.
+    pub(super) least_degree: usize,
+}
+
+/// Moves an element between the form of the field's own kernel and one lane of a block.
+pub(super) trait Packing: Send + Sync {
+    fn set(&self, block: &mut [u8], lane: usize, element: &[u8]);
+
+    /// Writes over zeros.
+    fn get(&self, block: &[u8], lane: usize, element: &mut [u8]);
+}
+
+impl Lanes {
+    /// For an arithmetic in which each word `W` of an element becomes a vector.
+    pub(super) fn transposed<W: Pod + Send + Sync>(
+        arithmetic: Arc<dyn Arithmetic>,
+        count: usize,
+    ) -> Self {
+        let packing = Arc::new(Transposed::<W>(count, PhantomData));
+        Self { arithmetic, count, packing, least_degree: 1 }
+    }
+}
+
+/// Word w of lane l is word w*lanes + l of its block.
+struct Transposed<W>(usize, PhantomData<W>);
+
+impl<W: Pod + Send + Sync> Packing for Transposed<W> {
+    fn set(&self, block: &mut [u8], lane: usize, element: &[u8]) {
+        let places = cast_slice_mut::<_, W>(block)[lane..].iter_mut().step_by(self.0);
+        places.zip(cast_slice(element)).for_each(|(place, word)| *place = *word);
+    }
+
+    fn get(&self, block: &[u8], lane: usize, element: &mut [u8]) {
+        let words = cast_slice::<_, W>(block)[lane..].iter().step_by(self.0);
+        cast_slice_mut(element).iter_mut().zip(words).for_each(|(place, word)| *place = *word);
+    }
+}
+
+/// How a list of a field's elements lies in blocks. Without lanes, a block is one element.
+#[derive(Clone, Copy)]
+pub(crate) struct Blocks<'a> {
+    field: &'a Kernel,
+    packing: Option<&'a dyn Packing>,
+    pub(crate) arithmetic: &'a dyn Arithmetic,
+    pub(crate) lanes: usize,
+    /// The bytes of one block.
+    pub(crate) size: usize,
+}
+
+impl Kernel {
+    /// The fastest layout for many elements.
+    pub(crate) fn blocks(&self) -> Blocks<'_> {
+        match self.lanes() {
+            Some(lanes) if self.degree() < lanes.least_degree => self.singles(),
+            _ => self.in_lanes(),
+        }
+    }
+
+    pub(crate) fn singles(&self) -> Blocks<'_> {
+        let (arithmetic, size) = (self.arithmetic(), self.size());
+        Blocks { field: self, packing: None, arithmetic, lanes: 1, size }
+    }
+
+    /// The layout of this field's lanes, if it has any.
+    pub(super) fn in_lanes(&self) -> Blocks<'_> {
+        self.lanes().map_or(self.singles(), |Lanes { arithmetic, count, packing, .. }| Blocks {
+            field: self,
+            packing: Some(&**packing),
+            arithmetic: &**arithmetic,
+            lanes: *count,
+            size: arithmetic.size(),
+        })
+    }
+}
+
+impl Blocks<'_> {
+    pub(crate) fn get(self, blocks: &[u8], index: usize) -> Buffer {
+        let block = &blocks[index / self.lanes * self.size..][..self.size];
+        self.field.result(|element| match self.packing {
+            None => element.copy_from_slice(block),
+            Some(packing) => packing.get(block, index % self.lanes, element),
+        })
+    }
+
+    pub(crate) fn set(self, blocks: &mut [u8], index: usize, element: &[u8]) {
+        let block = &mut blocks[index / self.lanes * self.size..][..self.size];
+        match self.packing {
+            None => block.copy_from_slice(element),
+            Some(packing) => packing.set(block, index % self.lanes, element),
+        }
+    }
+
+    /// Sets the lanes from `length` to the end of its block.
+    pub(crate) fn pad(self, blocks: &mut [u8], length: usize, element: &[u8]) {
+        (length..length.next_multiple_of(self.lanes))
+            .for_each(|index| self.set(blocks, index, element));
+    }
+
+    /// Each of `elements` in every lane of a block.
+    pub(crate) fn broadcast(self, elements: &[u8]) -> Buffer {
+        let elements = elements.chunks(self.field.size());
+        Buffer::filled(elements.len() * self.size, |blocks| {
+            for (block, element) in blocks.chunks_mut(self.size).zip(elements) {
+                (0..self.lanes).for_each(|lane| self.set(block, lane, element));
+            }
+        })
+    }
+
+    pub(crate) fn sum_of_lanes(self, block: &[u8]) -> Buffer {
+        (1..self.lanes)
+            .fold(self.get(block, 0), |sum, lane| self.field.add(&sum, &self.get(block, lane)))
+    }
+
+    /// The inverse of each lane, none of which is zero, for one inversion.
+    pub(crate) fn invert(self, block: &[u8]) -> Buffer {
+        let lanes: Vec<_> = (0..self.lanes).map(|lane| self.get(block, lane)).collect();
+        let inverses = self.field.inverses(&Buffer::joined(lanes.iter().map(|lane| &**lane)));
+        Buffer::filled(self.size, |block| {
+            for (lane, inverse) in inverses.chunks(self.field.size()).enumerate() {
+                self.set(block, lane, inverse);
+            }
+        })
+    }
+}
