@@ -10,7 +10,7 @@ use openssl::ec::{EcGroup, EcKey, EcPoint};
 use openssl::nid::Nid;
 use openssl::pkey::{PKey, Private, Public};
 
-use crate::inputs::{multiplications, one_by_one};
+use crate::inputs::{integers, multiplications, one_by_one};
 use crate::pari_ellmul::Pari;
 use crate::{Result, Times, race};
 
@@ -25,8 +25,8 @@ pub fn prime() -> Result<Times> {
     let number = |integer: &BigUint| BigNum::from_slice(&integer.to_bytes_be());
     let mut keys = Vec::new();
     for (scalar, point) in &jobs {
-        let (x, y) = point.coordinates().ok_or("infinity")?;
-        let (x, y, d) = (number(x)?, number(y)?, number(scalar.magnitude())?);
+        let [x, y] = integers(point).ok_or("infinity")?;
+        let (x, y, d) = (number(&x)?, number(&y)?, number(scalar.magnitude())?);
         let peer = EcKey::from_public_key_affine_coordinates(&group, &x, &y)?;
         let (mut public, mut context) = (EcPoint::new(&group)?, BigNumContext::new()?);
         public.mul_generator2(&group, &d, &mut context)?;
@@ -36,7 +36,7 @@ pub fn prime() -> Result<Times> {
 
     let mut products = Vec::new();
     let (times, secrets) = against_ecdh(Task::new(COUNT, || products = one_by_one(&jobs)), &keys)?;
-    let abscissas = products.iter().map(|point| point.coordinates().map(|(x, _)| x));
+    let abscissas = products.iter().map(|point| point.as_ref().map(|[x, _]| x));
     if !abscissas.eq(secrets.iter().map(Some)) {
         return Err("OpenSSL disagrees on P-192".into());
     }

@@ -1,10 +1,10 @@
 //! General multiplication on `smart-oef`, against PARI's `ellmul`.
 
-use fieldcurve::{BigInt, Curve, Point};
+use fieldcurve::{BigInt, BigUint, Curve, Point};
 use fieldcurve_lab::internals::Task;
 use fieldcurve_oracle::Gp;
 
-use crate::inputs::{multiplications, one_by_one};
+use crate::inputs::{integers, multiplications, one_by_one};
 use crate::{Result, Times, race};
 
 const CURVE: &str = "smart-oef";
@@ -17,12 +17,14 @@ pub fn one_point() -> Result<Times> {
 }
 
 pub fn batch() -> Result<Times> {
-    against_ellmul(1024, |curve, jobs| curve.mul_batch_vartime(jobs).expect("one curve"))
+    against_ellmul(1024, |curve, jobs| {
+        curve.mul_batch_vartime(jobs).expect("one curve").iter().map(integers).collect()
+    })
 }
 
 fn against_ellmul(
     count: usize,
-    multiply: impl Fn(&Curve, &[(BigInt, Point)]) -> Vec<Point>,
+    multiply: impl Fn(&Curve, &[(BigInt, Point)]) -> Vec<Option<[BigUint; 2]>>,
 ) -> Result<Times> {
     let curve = Curve::named(CURVE)?;
     let jobs = multiplications(&curve, count);
@@ -44,18 +46,20 @@ pub struct Pari(Gp);
 impl Pari {
     pub fn new(curve: &Curve, jobs: &[(BigInt, Point)]) -> Result<Self> {
         let mut gp = Gp::start().ok_or(format!("this row needs {}", Gp::NEEDED))?;
-        gp.choose_curve(curve.name());
+        gp.choose_curve(curve.name().ok_or("the curve has no name")?);
         gp.run(&format!("K = Q = vector({})", jobs.len()));
         for (i, (scalar, point)) in (1..).zip(jobs) {
-            let (x, y) = point.coordinates().ok_or("infinity")?;
+            let [x, y] = integers(point).ok_or("infinity")?;
             gp.run(&format!("K[{i}] = {scalar}; Q[{i}] = point({x}, {y})"));
         }
         Ok(Self(gp))
     }
 
-    pub fn check(&mut self, products: &[Point]) -> Result<()> {
+    pub fn check(&mut self, products: &[Option<[BigUint; 2]>]) -> Result<()> {
         for (i, product) in (1..).zip(products) {
-            if product.to_string() != self.0.text(&format!("text(ellmul(E, Q[{i}], K[{i}]))")) {
+            let text =
+                product.as_ref().map_or("infinity".into(), |[x, y]| format!("{x:#x} {y:#x}"));
+            if text != self.0.text(&format!("text(ellmul(E, Q[{i}], K[{i}]))")) {
                 return Err(format!("PARI disagrees on product {i}").into());
             }
         }

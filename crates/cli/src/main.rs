@@ -2,10 +2,13 @@
 
 mod calc;
 mod compare;
+mod experiment;
 mod failure;
+mod input;
 mod list;
 mod mul;
 mod output;
+mod reproduce;
 mod show;
 
 use std::io::{self, Write};
@@ -22,6 +25,7 @@ enum Command {
     Calc(calc::Arguments),
     List(list::Arguments),
     Show(show::Arguments),
+    Reproduce(reproduce::Arguments),
 }
 
 const ENVIRONMENT: &str = "\
@@ -45,6 +49,7 @@ fn main() -> ExitCode {
         Command::Calc(arguments) => arguments.run(),
         Command::List(arguments) => arguments.run(),
         Command::Show(arguments) => arguments.run(),
+        Command::Reproduce(arguments) => arguments.run(),
     };
     match outcome {
         Err(failure) if !failure.is_closed_pipe() => {

@@ -1,55 +1,114 @@
 //! `fieldcurve mul`.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use fieldcurve::{Curve, Error, mul_lines_vartime, parse_integer};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fieldcurve::internals::{How, Products, Writing};
+use fieldcurve::{Error, Multiplication, Strategy};
 
 use crate::failure::Failure;
-use crate::output;
+use crate::{input, output};
 
-/// Multiply the generator, a point or a batch of points; for public data
+/// Multiply the generator, a point or a batch of points
 #[derive(clap::Args)]
-#[command(override_usage = "fieldcurve mul <CURVE> <K> [--point <X,Y>]\n       \
-                            fieldcurve mul <CURVE> --batch <FILE>")]
+#[command(override_usage = "fieldcurve mul [OPTIONS] <CURVE> <K> [--point <X,Y>]\n       \
+                            fieldcurve mul [OPTIONS] <CURVE> --batch <FILE> [--sum]")]
 pub struct Arguments {
-    /// The curve's name, such as P-192 or smart-oef
-    curve: String,
+    /// The curve's name, such as P-256 or smart-oef, or a curve file
+    curve: PathBuf,
 
     /// The scalar: decimal, hex after 0x, or an expression such as 2^100-1
     #[arg(required_unless_present = "batch", allow_hyphen_values = true, value_parser = crate::signed_value)]
     k: Option<String>,
 
-    /// Multiply this point instead of the generator
+    /// Multiply this point instead of the generator; its encoding in hex serves too
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     point: Option<String>,
 
     /// Multiply for each line "K" or "K X Y" of FILE; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["k", "point"])]
     batch: Option<PathBuf>,
+
+    /// Print only the sum of the batch's products
+    #[arg(long, requires = "batch", conflicts_with_all = ["k", "point"])]
+    sum: bool,
+
+    /// Multiply in constant time; otherwise the scalar is taken to be public
+    #[arg(long, conflicts_with_all = ["method", "window", "affine"])]
+    secret: bool,
+
+    /// Use this method instead of the fastest
+    #[arg(long, ignore_case = true, value_parser = methods())]
+    method: Option<Multiplication>,
+
+    /// The bits of the method's window
+    #[arg(long, value_name = "W", requires = "method")]
+    window: Option<usize>,
+
+    /// Run the method in affine coordinates
+    #[arg(long, requires = "method")]
+    affine: bool,
+
+    /// Print the encoding of SEC 1, in hex
+    #[arg(long, value_name = "FORM")]
+    encode: Option<Encoding>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Encoding {
+    Compressed,
+    Uncompressed,
+}
+
+fn methods() -> impl TypedValueParser<Value = Multiplication> {
+    PossibleValuesParser::new(Multiplication::all().map(Multiplication::name))
+        .try_map(|name| name.parse())
 }
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
-        let curve = Curve::named(&self.curve)?;
-        if let Some(path) = &self.batch {
-            return batch(&curve, path);
+        let is_piped = |path: &Path| output::is_standard_stream(path);
+        if is_piped(&self.curve) && self.batch.as_deref().is_some_and(is_piped) {
+            return Err(Failure::Usage("the curve and the batch both want standard input"));
         }
-        let scalar = parse_integer(&self.k.unwrap_or_default())?;
-        let point = self.point.map_or(Ok(curve.generator()), |text| curve.parse_point(&text))?;
-        output::print(format_args!("{}\n", point.mul_vartime(&scalar)))
+        let writing = self.encode.map_or(Writing::Coordinates, |form| Writing::Encoded {
+            compressed: form == Encoding::Compressed,
+        });
+        let products = Products::new(input::curve(&self.curve)?, self.how(), writing)?;
+        match &self.batch {
+            None => {
+                output::print(products.one(&self.k.unwrap_or_default(), self.point.as_deref())?)
+            }
+            Some(path) if is_piped(path) => self.batch(&products, io::stdin()),
+            Some(path) => {
+                let outcome = File::open(path).map_err(|cause| Error::Read(cause).into());
+                outcome.and_then(|lines| self.batch(&products, lines)).map_err(|failure| {
+                    match failure {
+                        Failure::Library(Error::Read(cause)) => {
+                            Failure::ReadFile(path.clone(), cause)
+                        }
+                        other => other,
+                    }
+                })
+            }
+        }
     }
-}
 
-fn batch(curve: &Curve, path: &Path) -> Result<(), Failure> {
-    let results = io::stdout().lock();
-    if output::is_standard_stream(path) {
-        return Ok(mul_lines_vartime(curve, io::stdin(), results)?);
+    fn how(&self) -> How {
+        let Some(method) = self.method else {
+            return if self.secret { How::Secretly } else { How::Fastest };
+        };
+        let strategy = self.window.into_iter().fold(Strategy::new(method), Strategy::window);
+        How::By(if self.affine { strategy.affine() } else { strategy })
     }
-    let lines = File::open(path).map_err(Error::Read);
-    lines.and_then(|lines| mul_lines_vartime(curve, lines, results)).map_err(|error| match error {
-        Error::Read(cause) => Failure::ReadFile(path.to_owned(), cause),
-        other => other.into(),
-    })
+
+    fn batch(&self, products: &Products, lines: impl Read + Send + 'static) -> Result<(), Failure> {
+        if self.sum {
+            output::print(products.sum(lines)?)
+        } else {
+            Ok(products.each(lines, io::stdout().lock())?)
+        }
+    }
 }

@@ -1,6 +1,8 @@
 //! `fieldcurve show`.
 
-use fieldcurve::{Curve, Error, FiniteField};
+use std::path::PathBuf;
+
+use fieldcurve::{Curve, Element, Error, FiniteField};
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
@@ -9,8 +11,8 @@ use crate::output::{self, hex};
 /// Show one field or curve, with the kernels chosen for it
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A curve's name, or a field's name or notation
-    name: String,
+    /// A curve's name or file, or a field's name or notation
+    name: PathBuf,
 
     /// Print JSON instead of a table
     #[arg(long)]
@@ -19,16 +21,24 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
-        let facts = match Curve::named(&self.name) {
-            Err(Error::UnknownCurve(_)) => of_field(&FiniteField::new(&self.name)?),
+        let text = self.name.to_string_lossy();
+        let is_path = text.ends_with(".json") || text.starts_with(['.', '/']);
+        let facts = match crate::input::curve(&self.name) {
+            Err(Error::UnknownCurve(_)) if !is_path => of_field(&FiniteField::new(&text)?),
             curve => of_curve(&curve?),
         };
         if self.json {
             return output::print_json(&facts);
         }
-        let line =
-            |(key, value): (&String, _)| format!("{:16}{}\n", key.replace('_', " "), text(value));
-        output::print(facts.as_object().into_iter().flatten().map(line).collect::<String>())
+        let shown = facts
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(key, value)| *key != "format" && !value.is_null());
+        let line = |(key, value): (&String, _)| {
+            format!("{:16}{}\n", key.replace('_', " "), as_text(value))
+        };
+        output::print(shown.map(line).collect::<String>())
     }
 }
 
@@ -44,24 +54,29 @@ fn of_field(field: &FiniteField) -> Value {
     })
 }
 
+/// As JSON this is a curve file.
 fn of_curve(curve: &Curve) -> Value {
-    let kernel = curve.kernel();
+    let (kernel, integer) = (curve.kernel(), |element: &Element| hex(&element.to_integer()));
+    let generator = curve.generator().and_then(|generator| generator.coordinates());
     json!({
+        "format": 1,
         "name": curve.name(),
         "field": curve.field().to_string(),
-        "a": curve.coefficients().map(|coefficient| hex(&coefficient.to_integer())),
-        "generator": curve.generator().coordinates().map(|(x, y)| [hex(x), hex(y)]),
-        "subgroup_order": hex(curve.subgroup_order()),
-        "cofactor": hex(&(curve.order() / curve.subgroup_order())),
-        "kernel": format!("{}, {}", kernel.variant, kernel.instructions),
+        "equation": curve.equation_text(),
+        "a": curve.coefficients().each_ref().map(integer),
+        "generator": generator.map(|(x, y)| [integer(&x), integer(&y)]),
+        "subgroup_order": curve.subgroup_order().map(hex),
+        "cofactor": curve.cofactor().as_ref().map(hex),
+        "subfield_order": curve.frobenius_map().map(|(q, _)| hex(q)),
+        "kernel": format!("{}; {}", kernel.form, curve.field().kernel_description()),
         "lanes": kernel.lanes,
     })
 }
 
-fn text(value: &Value) -> String {
+fn as_text(value: &Value) -> String {
     match value {
         Value::String(string) => string.clone(),
-        Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(" "),
+        Value::Array(items) => items.iter().map(as_text).collect::<Vec<_>>().join(" "),
         other => other.to_string(),
     }
 }

@@ -56,8 +56,14 @@ pub use scalar::Scalar;
 /// What the `fieldcurve` crate reaches in for. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::curve::affine::Pending;
+    pub use crate::curve::chain::{Coordinates, Interpreter, Step, Sum};
+    pub use crate::curve::frobenius::{Frobenius, Twist};
+    pub use crate::curve::invariants::Invariants;
+    pub use crate::curve::recoding::*;
     pub use crate::field::binary::slices as carryless;
     pub use crate::field::itoh_tsujii::conjugate_product;
     pub use crate::field::power::sliding_window_vartime;
+    pub use crate::field::word::digits::{join_digits, split_into_digits_vartime};
     pub use crate::field::word::{ClassicalPrime, WordReduction};
 }

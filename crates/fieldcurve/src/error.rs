@@ -6,9 +6,23 @@ use std::io;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The catalogue has no curve of this name.
-    #[error("unknown curve {}; the curves are {}", quoted(.0), crate::catalogue::curve_names().join(", "))]
+    /// The catalogue has no curve of this name, and it is not the path of a file.
+    #[error("unknown curve {}: `fieldcurve list` has the names, and there is no such file", quoted(.0))]
     UnknownCurve(String),
+
+    /// A singular equation, or a generator or an order that is not the curve's.
+    #[error("{0}")]
+    InvalidCurve(String),
+
+    /// A part of a curve file was refused.
+    #[error("{place}: {cause}")]
+    #[non_exhaustive]
+    InFile {
+        /// The file, or one of its keys.
+        place: String,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
 
     /// `FIELDCURVE_BACKEND` has a value that names no backend.
     #[error("FIELDCURVE_BACKEND is {}; set it to portable, avx2 or auto, or leave it unset", quoted(.0))]

@@ -5,9 +5,10 @@
 //! use fieldcurve::{BigInt, Curve};
 //!
 //! let curve = Curve::named("smart-oef")?;
-//! let point = curve.generator().mul_vartime(&BigInt::from(6));
+//! let generator = curve.generator().unwrap();
+//! let point = generator.mul_vartime(&BigInt::from(6));
 //!
-//! let jobs = [(BigInt::from(-7), point), (BigInt::from(-42), curve.generator())];
+//! let jobs = [(BigInt::from(-7), point), (BigInt::from(-42), generator)];
 //! let products = curve.mul_batch_vartime(&jobs)?;
 //! assert_eq!(products[0], products[1]);
 //! # Ok::<(), fieldcurve::Error>(())
@@ -42,9 +43,9 @@ mod notation;
 mod patience;
 mod plain;
 mod random;
+mod workload;
 
-pub use batch::mul_lines_vartime;
-pub use curve::{Curve, Point};
+pub use curve::{Curve, MultipleTable, Multiplication, Point, Strategy};
 pub use error::Error;
 pub use field::{
     Array, Element, Embedding, FiniteField, Lanes, Method, PowerTable, Powering, Visitor,
@@ -65,8 +66,10 @@ struct ManualExamples;
 /// What the project's own benchmarks and tests reach in for. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::curve::{KernelInfo, Operands, Operation, Outcome, Preference, Workload};
+    pub use crate::batch::{How, Products, Writing};
+    pub use crate::curve::KernelInfo;
     pub use crate::definition::{FieldDefinition, Modulus, StepDefinition};
     pub use crate::kernel::{Backend, Buffer, Kernel};
     pub use crate::plain::PlainField;
+    pub use crate::workload::{Operands, Operation, Outcome, Staged, Workload, staged};
 }

@@ -5,6 +5,7 @@ use num_integer::Integer;
 
 pub(crate) const FIELD_BITS: u64 = 16_384;
 pub(crate) const CHARACTERISTIC_BITS: u64 = 4_096;
+const CURVE_BITS: u64 = 1_024;
 const ODD_DEGREE: usize = 512;
 const STEPS: usize = 16;
 
@@ -33,4 +34,11 @@ pub(crate) fn check_degree(p: &BigUint, degree: usize) -> Result<(), Passed> {
 
 pub(crate) fn check_steps(steps: usize) -> Result<(), Passed> {
     (steps <= STEPS).then_some(()).ok_or("the tower is over the limit of 16 steps")
+}
+
+/// For a curve over GF(p^degree), which is within the limits of a field.
+pub(crate) fn check_curve(p: &BigUint, degree: usize) -> Result<(), Passed> {
+    ((p.pow(degree as u32) - 1_u8).bits() <= CURVE_BITS)
+        .then_some(())
+        .ok_or("the field of a curve is over the limit of 1,024 bits")
 }

@@ -4,12 +4,24 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::table::duration;
+pub(crate) struct Bar {
+    /// Its colour's place in the legend.
+    pub(crate) series: usize,
+    /// Its length, up to 1.
+    pub(crate) share: f64,
+    pub(crate) label: String,
+}
 
-/// One small chart, with a bar for each series.
-pub(crate) struct Panel<'a> {
-    pub(crate) title: &'a str,
-    pub(crate) ns: Vec<f64>,
+/// One small chart.
+pub(crate) struct Panel {
+    pub(crate) title: String,
+    pub(crate) bars: Vec<Bar>,
+}
+
+/// Panels that start on a line of their own.
+pub(crate) struct Section {
+    pub(crate) title: Option<String>,
+    pub(crate) panels: Vec<Panel>,
 }
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -24,35 +36,47 @@ const COLOURS: [RGBColor; 7] = [
 ];
 
 const COLUMNS: usize = 3;
-const PANEL_WIDTH: i32 = 300;
+const PANEL_WIDTH: i32 = 380;
 const MARGIN: i32 = 16;
 const LINE: i32 = 20;
-/// The longest bar leaves room for its time.
-const BAR_LENGTH: f64 = 200.0;
+/// The longest bar leaves room for its label.
+const BAR_LENGTH: f64 = 150.0;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-/// A grid of panels under a title and a legend. Each panel has a linear scale of its own.
-pub(crate) fn bar_panels(title: &str, series: &[String], panels: &[Panel<'_>]) -> String {
-    let legend_height = LINE * (series.len() as i32 + 2);
-    let panel_height = LINE * (series.len() as i32 + 2);
-    let rows = panels.len().div_ceil(COLUMNS);
+/// Grids of panels under a title and a legend.
+pub(crate) fn bar_panels(title: &str, series: &[String], sections: &[Section]) -> String {
+    let swatch =
+        |(series, name): (usize, &String)| Bar { series, share: 0.13, label: name.clone() };
+    let legend =
+        [Panel { title: title.to_owned(), bars: series.iter().enumerate().map(swatch).collect() }];
+    let heading = |title: &String| [Panel { title: title.clone(), bars: Vec::new() }];
+    let headings: Vec<_> =
+        sections.iter().map(|section| section.title.as_ref().map(heading)).collect();
+    let mut rows: Vec<&[Panel]> = vec![&legend];
+    for (section, heading) in sections.iter().zip(&headings) {
+        rows.extend(
+            heading.iter().map(|heading| &heading[..]).chain(section.panels.chunks(COLUMNS)),
+        );
+    }
+    let height_of = |row: &[Panel]| {
+        LINE * (2 + row.iter().map(|panel| panel.bars.len()).max().unwrap_or(0) as i32)
+    };
     let width = 2 * MARGIN + COLUMNS as i32 * PANEL_WIDTH;
-    let height = MARGIN + legend_height + rows as i32 * panel_height;
+    let height = MARGIN + rows.iter().map(|row| height_of(row)).sum::<i32>();
 
     let mut svg = String::new();
     let mut draw = || -> Drawn {
         let size = (width.cast_unsigned(), height.cast_unsigned());
         let whole = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         whole.fill(&WHITE)?;
-        let (legend, grid) =
-            whole.margin(MARGIN, 0, MARGIN, MARGIN).split_vertically(legend_height);
-        bars(&legend, title, series.iter().map(|name| (LINE, name.clone())))?;
-        for (area, panel) in grid.split_evenly((rows, COLUMNS)).iter().zip(panels) {
-            let longest = panel.ns.iter().copied().fold(0.0, f64::max);
-            let bar = |&ns: &f64| ((ns / longest * BAR_LENGTH).ceil() as i32, duration(ns));
-            bars(area, panel.title, panel.ns.iter().map(bar))?;
+        let mut top = MARGIN;
+        for row in &rows {
+            for (column, panel) in (0..).zip(*row) {
+                draw_panel(&whole, panel, (MARGIN + column * PANEL_WIDTH, top))?;
+            }
+            top += height_of(row);
         }
         whole.present()
     };
@@ -60,17 +84,18 @@ pub(crate) fn bar_panels(title: &str, series: &[String], panels: &[Panel<'_>]) -
     svg
 }
 
-/// A title, and under it a line for each bar's length and label.
-fn bars(area: &Area<'_>, title: &str, bars: impl Iterator<Item = (i32, String)>) -> Drawn {
+/// A title, and under it a line for each bar.
+fn draw_panel(area: &Area<'_>, panel: &Panel, (left, top): (i32, i32)) -> Drawn {
     let style = |weight| {
         TextStyle::from(("sans-serif", 16).into_font().style(weight))
             .pos(Pos::new(HPos::Left, VPos::Center))
     };
-    area.draw_text(title, &style(FontStyle::Bold), (0, LINE / 2))?;
-    for (((length, label), colour), line) in bars.zip(COLOURS.iter().cycle()).zip(1..) {
-        let top = line * LINE;
-        area.draw(&Rectangle::new([(0, top + 2), (length, top + LINE - 2)], colour.filled()))?;
-        area.draw_text(&label, &style(FontStyle::Normal), (length + 6, top + LINE / 2))?;
+    area.draw_text(&panel.title, &style(FontStyle::Bold), (left, top + LINE / 2))?;
+    for (line, bar) in (1..).zip(&panel.bars) {
+        let (top, right) = (top + line * LINE, left + (bar.share * BAR_LENGTH).ceil() as i32);
+        let colour = COLOURS[bar.series % COLOURS.len()];
+        area.draw(&Rectangle::new([(left, top + 2), (right, top + LINE - 2)], colour.filled()))?;
+        area.draw_text(&bar.label, &style(FontStyle::Normal), (right + 6, top + LINE / 2))?;
     }
     Ok(())
 }
@@ -82,7 +107,8 @@ mod tests {
     #[test]
     fn names_stay_text() {
         let series = ["<script>&".to_owned()];
-        let svg = bar_panels("a<b", &series, &[Panel { title: "</svg>", ns: vec![1.0] }]);
+        let panels = vec![Panel { title: "</svg>".into(), bars: Vec::new() }];
+        let svg = bar_panels("a<b", &series, &[Section { title: None, panels }]);
         assert!(svg.contains("&lt;script&gt;&amp;") && svg.contains("a&lt;b"));
         assert_eq!(svg.matches("</svg>").count(), 1);
     }

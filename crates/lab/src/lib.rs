@@ -3,7 +3,8 @@
 //! ```
 //! use std::time::Duration;
 //!
-//! let comparison = fieldcurve_lab::compare(&["smart-oef"], Duration::ZERO, |_done| ())?;
+//! let curve = fieldcurve::Curve::named("smart-oef")?;
+//! let comparison = fieldcurve_lab::compare(&[curve], Duration::ZERO, |_done| ())?;
 //! assert!(comparison.to_string().contains("I/M"));
 //! assert!(comparison.to_svg().starts_with("<svg"));
 //! # Ok::<(), fieldcurve_lab::Error>(())
@@ -12,10 +13,13 @@
 mod chart;
 mod compare;
 mod machine;
+mod reproduce;
 mod table;
 mod timing;
+mod trial;
 
 pub use compare::{Comparison, compare};
+pub use reproduce::{Paper, Reproduction, reproduce};
 
 /// What the project's own benchmarks reach in for. It may change in any release.
 #[doc(hidden)]
@@ -32,6 +36,10 @@ pub enum Error {
     /// The input was refused.
     #[error(transparent)]
     Input(#[from] fieldcurve::Error),
+
+    /// There is no paper of this name.
+    #[error("unknown paper {0:?}; the papers are {names}", names = Paper::all().map(Paper::name).collect::<Vec<_>>().join(", "))]
+    UnknownPaper(String),
 
     /// Something that was timed disagrees with its check, so the times are withheld.
     #[error("{0} gave a wrong result, which is a fault in fieldcurve or in this machine")]

@@ -17,6 +17,11 @@ impl Record {
         self.0[key].as_str().unwrap_or_else(|| panic!("no string {key} in {}", self.0))
     }
 
+    /// The whole record.
+    pub fn json(&self) -> &Value {
+        &self.0
+    }
+
     /// The number under `key`, which is written in bare hex.
     pub fn number(&self, key: &str) -> BigUint {
         BigUint::parse_bytes(self.text(key).as_bytes(), 16).expect("a hex number")

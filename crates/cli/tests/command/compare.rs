@@ -53,6 +53,17 @@ fn the_portable_backend_is_reported() {
 }
 
 #[test]
+fn a_file_with_no_generator_serves() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for field in ["GF(3)", "GF(3^20)"] {
+        fs::write(&file, format!(r#"{{"field": "{field}", "a": [0, 1, 0, 0, 2]}}"#)).unwrap();
+        let mut command = fieldcurve(&["compare", "sect113r1", "--json", "--seconds", "0"]);
+        let report: Value = printed(command.arg(file.path())).parse().unwrap();
+        assert_eq!(report["rows"][1]["curve"], "y^2 = x^3+x^2-1");
+    }
+}
+
+#[test]
 fn a_refusal_leaves_the_old_chart() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("old.svg"), "old").unwrap();

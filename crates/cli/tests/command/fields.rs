@@ -26,6 +26,11 @@ fn everything_listed_can_be_shown() {
         let shown = json_of(&["show", entry["name"].as_str().unwrap()]);
         assert_eq!(shown["field"], entry["field"]);
         assert!(shown["kernel"].is_string() && shown["lanes"].is_u64(), "{shown}");
+        if shown["format"] == 1 {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, shown.to_string()).unwrap();
+            assert_eq!(json_of(&["show", file.path().to_str().unwrap()]), shown);
+        }
     }
 }
 
@@ -42,5 +47,6 @@ fn bad_input_is_refused() {
     assert_refused(&mut fieldcurve(&["calc", "GF(15)", "1"]), "composite");
     assert_refused(&mut fieldcurve(&["calc", "GF(7)", "1/0"]), "division by zero");
     assert_refused(&mut fieldcurve(&["calc", "GF(7)", "--integer"]), "no such option");
+    assert_refused(&mut fieldcurve(&["show", "missing.json"]), "no such file");
     assert_refused(&mut fieldcurve(&["show", "P-193"]), "fieldcurve list");
 }

@@ -4,6 +4,7 @@ mod compare;
 mod fields;
 mod manual;
 mod mul;
+mod reproduce;
 
 use std::process::{Command, Output};
 

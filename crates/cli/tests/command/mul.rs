@@ -19,12 +19,54 @@ fn scalars_and_coordinates_may_be_negative() {
 }
 
 #[test]
+fn options_change_no_product() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let encoded = format!("03{}", &X[2..]);
+    fs::write(&file, format!("2\n-1 {X} -{Y}\n1, {encoded}\n-2\n-1 {encoded}\n")).unwrap();
+    let options = [
+        &[][..],
+        &["--secret"],
+        &["--method", "BGMW", "--window", "3", "--affine"],
+        &["--method", "buckets"],
+    ];
+    for options in options {
+        let mul = |arguments: &[&str]| {
+            printed(fieldcurve(&["mul", "P-192"]).args(arguments).args(options))
+        };
+        let path = file.path().to_str().unwrap();
+        assert_eq!(mul(&["2"]), format!("{X} {Y}\n"));
+        assert!(mul(&["--batch", path]).starts_with(&format!("{X} {Y}\n").repeat(3)));
+        assert_eq!(
+            mul(&["--batch", path, "--sum", "--encode", "compressed"]),
+            format!("{encoded}\n")
+        );
+    }
+}
+
+#[test]
+fn a_curve_with_no_generator_needs_a_point() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, r#"{"field": "GF(23)", "a": [1, 1]}"#).unwrap();
+    assert_refused(fieldcurve(&["mul"]).arg(file.path()).arg("2"), "no generator");
+}
+
+#[test]
 fn bad_input_is_refused() {
     let refusals = [
         (&["P-192", "2", "--point", "1,2"][..], "not on the curve"),
         (&["P-193", "2"], "unknown curve"),
         (&["P-192", "two"], "expected an integer"),
         (&["P-192"], "required"),
+        (&["P-192", "2", "--method", "fast"], "possible values: binary, naf"),
+        (&["P-192", "2", "--method", "frobenius"], "does not apply to secp192r1"),
+        (&["P-192", "2", "--method", "ladder"], "Montgomery form"),
+        (&["P-192", "2", "--method", "naf", "--window", "3"], "has no window"),
+        (&["P-192", "2", "--method", "k-ary", "--window", "40"], "1 to 12 bits"),
+        (&["P-192", "2", "--method", "jacobian", "--affine"], "no affine form"),
+        (&["P-192", "2", "--method", "naf", "--secret"], "cannot be used with"),
+        (&["P-192", "2", "--sum"], "--sum"),
+        (&["-", "--batch", "-"], "both want standard input"),
+        (&[".", "2"], "\".\": cannot read"),
         (&["P-192", "--bach"], "no such option"),
         (&["P-192", "2", "--batch", "-"], "cannot be used with"),
         (&["P-192", "--batch", "no-such-file"], "cannot read \"no-such-file\""),

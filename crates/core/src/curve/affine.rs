@@ -2,8 +2,8 @@
 //!
 //! One point does that division alone; a batch shares it.
 
-use super::{Affine, Curve};
-use crate::field::{Field, Fraction};
+use super::{Affine, Curve, Element, Projective, Timing};
+use crate::field::{Field, Fraction, divide_all};
 
 /// The slope of the tangent at `p`.
 #[inline(always)]
@@ -32,16 +32,22 @@ pub(super) fn finish_doubling<C: Curve>(
 #[inline(always)]
 pub(super) fn addition_slope<C: Curve>(
     curve: &C,
+    timing: Timing,
     p: &Affine<C::Field>,
     q: &Affine<C::Field>,
 ) -> Fraction<C::Field> {
     let field = curve.field();
     enter!(field, {
-        let (rise, run) = (field.sub(&q.y, &p.y), field.sub(&q.x, &p.x));
-        let equal = field.is_zero(&rise) & field.is_zero(&run);
-        let (tangent_rise, tangent_run) = curve.tangent(&p.x, &p.y);
-        let rise = field.select(equal, &tangent_rise, &rise);
-        Fraction::new(field, rise, &field.select(equal, &tangent_run, &run))
+        let gap = field.sub(&q.x, &p.x);
+        let chord = (field.sub(&q.y, &p.y), gap.clone());
+        let (rise, run) = timing.line(
+            field,
+            &gap,
+            chord,
+            #[inline(always)]
+            || curve.tangent(&p.x, &p.y),
+        );
+        Fraction::new(field, rise, &run)
     })
 }
 
@@ -49,6 +55,7 @@ pub(super) fn addition_slope<C: Curve>(
 #[inline(always)]
 pub(super) fn finish_addition<C: Curve>(
     curve: &C,
+    timing: Timing,
     p: &Affine<C::Field>,
     q: &Affine<C::Field>,
     slope: &Fraction<C::Field>,
@@ -56,7 +63,65 @@ pub(super) fn finish_addition<C: Curve>(
     let field = curve.field();
     enter!(field, {
         let sum = Affine::new(curve.sum_on_line(p, &q.x, &slope.value), slope.undefined);
+        if !timing.must_handle(p.infinity | q.infinity) {
+            return sum;
+        }
         let unless_p = Affine::select(field, p.infinity, q, &sum);
         Affine::select(field, q.infinity, p, &unless_p)
     })
+}
+
+pub(super) fn sum<C: Curve>(
+    curve: &C,
+    timing: Timing,
+    p: &Affine<C::Field>,
+    q: &Affine<C::Field>,
+) -> Affine<C::Field> {
+    let slope = addition_slope(curve, timing, p, q).divided(curve.field());
+    finish_addition(curve, timing, p, q, &slope)
+}
+
+/// `p` in affine coordinates, given 1/z.
+pub(super) fn scaled<C: Curve>(
+    curve: &C,
+    p: &Projective<C::Field>,
+    z_inverse: &Element<C::Field>,
+) -> Affine<C::Field> {
+    let field = curve.field();
+    enter!(field, Affine::new(curve.scale(&p.x, &p.y, z_inverse), field.is_zero(&p.z)))
+}
+
+/// An affine point that still waits for a division, which it can share with others.
+pub struct Pending<'a, F: Field> {
+    fraction: Fraction<F>,
+    source: Source<'a, F>,
+}
+
+enum Source<'a, F: Field> {
+    Sum(&'a Affine<F>, &'a Affine<F>),
+    Projective(&'a Projective<F>),
+}
+
+impl<'a, F: Field> Pending<'a, F> {
+    /// `p + q`.
+    pub fn sum_vartime<C: Curve<Field = F>>(curve: &C, p: &'a Affine<F>, q: &'a Affine<F>) -> Self {
+        Self { fraction: addition_slope(curve, Timing::Variable, p, q), source: Source::Sum(p, q) }
+    }
+
+    /// `p` itself.
+    pub fn of(field: &F, p: &'a Projective<F>) -> Self {
+        Self { fraction: Fraction::new(field, field.one(), &p.z), source: Source::Projective(p) }
+    }
+
+    /// The points, for one inversion in all.
+    pub fn finish_all<C: Curve<Field = F>>(
+        curve: &C,
+        points: &mut [Self],
+    ) -> impl Iterator<Item = Affine<F>> {
+        divide_all(curve.field(), points, |point| &mut point.fraction);
+        points.iter().map(|Self { fraction, source }| match source {
+            Source::Sum(p, q) => finish_addition(curve, Timing::Variable, p, q, fraction),
+            Source::Projective(p) => scaled(curve, p, &fraction.value),
+        })
+    }
 }

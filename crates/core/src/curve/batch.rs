@@ -6,7 +6,7 @@
 //! the plain affine method.
 
 use super::digit::{self, Digit};
-use super::{Affine, Curve, affine};
+use super::{Affine, Curve, Timing, affine};
 use crate::field::{Field, Fraction, divide_all};
 use crate::mask::Mask;
 use crate::scalar::Scalar;
@@ -119,11 +119,17 @@ pub(super) fn add_all<C: Curve>(
 fn add_addends<C: Curve>(curve: &C, slots: &mut [Slot<C::Field>]) {
     enter!(curve.field(), {
         for slot in slots.iter_mut() {
-            slot.slope = affine::addition_slope(curve, &slot.point, &slot.addend);
+            slot.slope = affine::addition_slope(curve, Timing::Constant, &slot.point, &slot.addend);
         }
         divide_all(curve.field(), slots, |slot| &mut slot.slope);
         for slot in slots.iter_mut() {
-            slot.point = affine::finish_addition(curve, &slot.point, &slot.addend, &slot.slope);
+            slot.point = affine::finish_addition(
+                curve,
+                Timing::Constant,
+                &slot.point,
+                &slot.addend,
+                &slot.slope,
+            );
         }
     });
 }

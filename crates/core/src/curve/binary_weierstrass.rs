@@ -1,9 +1,9 @@
 //! y^2 + x*y = x^3 + a*x^2 + b in characteristic 2.
 
 use super::sealed::Form;
-use super::{Affine, Curve, Projective, ladder};
+use super::{Affine, Curve, Projective, Timing, direct_doubling, ladder};
 use crate::error::ParameterError;
-use crate::field::{Constant, Encoding, Field};
+use crate::field::{Constant, Field};
 use crate::mask::Mask;
 use crate::scalar::Scalar;
 
@@ -14,13 +14,16 @@ use crate::scalar::Scalar;
 #[derive(Clone)]
 pub struct BinaryWeierstrass<F: Field> {
     field: F,
-    a: F::Element,
+    pub(super) a: F::Element,
     b: F::Element,
-    a_factor: Constant<F::Element>,
+    pub(super) a_factor: Constant<F::Element>,
     pub(super) root_of_b: Constant<F::Element>,
 }
 
-impl<F: Encoding> BinaryWeierstrass<F> {
+/// Ends the search for a square root in a ring that is no field.
+const MOST_DEGREE: usize = 1 << 14;
+
+impl<F: Field> BinaryWeierstrass<F> {
     /// The curve with these coefficients.
     ///
     /// # Errors
@@ -35,7 +38,7 @@ impl<F: Encoding> BinaryWeierstrass<F> {
         }
         // In GF(2^m), m squarings lead back to b, so its root is the value before.
         let root_of_b = core::iter::successors(Some(b.clone()), |x| Some(field.square(x)))
-            .take(8 * field.byte_length())
+            .take(MOST_DEGREE)
             .find(|x| field.equals(&field.square(x), &b).all_vartime())
             .ok_or(ParameterError::Reducible)?;
         Ok(Self {
@@ -122,6 +125,53 @@ impl<F: Field> Form<F> for BinaryWeierstrass<F> {
         let f = &self.field;
         (f.mul(x, z_inverse), f.mul(y, &f.square(z_inverse)))
     }
+
+    /// Cost: 13M + 7S, of which one S is for the case p = q.
+    #[inline]
+    fn sum(&self, timing: Timing, p: &Projective<F>, q: &Projective<F>) -> Projective<F> {
+        let f = &self.field;
+        enter!(f, {
+            let u = [f.mul(&p.x, &q.z), f.mul(&q.x, &p.z)];
+            let v = [f.mul(&p.y, &f.square(&q.z)), f.mul(&q.y, &f.square(&p.z))];
+            let u_sum = f.add(&u[0], &u[1]);
+            let chord = (f.add(&v[0], &v[1]), u_sum.clone());
+            let (rise, short_run) = timing.line(
+                f,
+                &u_sum,
+                chord,
+                #[inline(always)]
+                || self.tangent(&u[1], &v[1]),
+            );
+            let line = Line { rise, run: f.mul(&short_run, &f.mul(&p.z, &q.z)), u_sum };
+            let second_x = f.mul(&f.mul(&u[1], &short_run), &line.run);
+            let second_x_plus_y = f.add(&second_x, &f.mul(&v[1], &f.square(&short_run)));
+            let sum = self.add_on_line(&line, |_| (second_x, second_x_plus_y));
+            Projective::sum_or_operand(f, timing, sum, p, (|| q.clone(), f.is_zero(&q.z)))
+        })
+    }
+
+    /// Cost: 9M + 5S, of which one S is for the case p = q.
+    #[inline]
+    fn mixed_sum(&self, timing: Timing, p: &Projective<F>, q: &Affine<F>) -> Projective<F> {
+        let f = &self.field;
+        enter!(f, {
+            let u_sum = f.add(&p.x, &f.mul(&q.x, &p.z));
+            let chord = (f.add(&p.y, &f.mul(&q.y, &f.square(&p.z))), f.mul(&u_sum, &p.z));
+            let (rise, run) = timing.line(
+                f,
+                &u_sum,
+                chord,
+                #[inline(always)]
+                || self.tangent(&q.x, &q.y),
+            );
+            let sum = self.add_on_line(
+                &Line { rise, run, u_sum },
+                #[inline(always)]
+                |z| (f.mul(&q.x, z), f.mul(&f.add(&q.x, &q.y), z)),
+            );
+            Projective::sum_or_operand(f, timing, sum, p, (|| self.to_projective(q), q.infinity))
+        })
+    }
 }
 
 impl<F: Field> Curve for BinaryWeierstrass<F> {
@@ -134,8 +184,7 @@ impl<F: Field> Curve for BinaryWeierstrass<F> {
 
     #[inline(always)]
     fn to_projective(&self, p: &Affine<F>) -> Projective<F> {
-        let f = &self.field;
-        Projective { x: p.x.clone(), y: p.y.clone(), z: f.select(p.infinity, &f.zero(), &f.one()) }
+        Projective::with_unit_z(&self.field, p)
     }
 
     #[inline]
@@ -160,54 +209,13 @@ impl<F: Field> Curve for BinaryWeierstrass<F> {
         })
     }
 
-    /// Cost: 13M + 7S.
-    #[inline]
-    fn add(&self, p: &Projective<F>, q: &Projective<F>) -> Projective<F> {
-        let f = &self.field;
-        enter!(f, {
-            let u = [f.mul(&p.x, &q.z), f.mul(&q.x, &p.z)];
-            let v = [f.mul(&p.y, &f.square(&q.z)), f.mul(&q.y, &f.square(&p.z))];
-            let (u_sum, v_sum) = (f.add(&u[0], &u[1]), f.add(&v[0], &v[1]));
-            let equal = f.is_zero(&u_sum) & f.is_zero(&v_sum);
-            let (tangent_rise, tangent_run) = self.tangent(&u[1], &v[1]);
-            let short_run = f.select(equal, &tangent_run, &u_sum);
-            let line = Line {
-                rise: f.select(equal, &tangent_rise, &v_sum),
-                run: f.mul(&short_run, &f.mul(&p.z, &q.z)),
-                u_sum,
-            };
-            let second_x = f.mul(&f.mul(&u[1], &short_run), &line.run);
-            let second_x_plus_y = f.add(&second_x, &f.mul(&v[1], &f.square(&short_run)));
-            let sum = self.add_on_line(&line, |_| (second_x, second_x_plus_y));
-            Projective::sum_or_operand(f, &sum, p, q, f.is_zero(&q.z))
-        })
-    }
-
-    /// Cost: 9M + 5S, of which one S is for the case p = q.
-    #[inline]
-    fn add_mixed(&self, p: &Projective<F>, q: &Affine<F>) -> Projective<F> {
-        let f = &self.field;
-        enter!(f, {
-            let u_sum = f.add(&p.x, &f.mul(&q.x, &p.z));
-            let v_sum = f.add(&p.y, &f.mul(&q.y, &f.square(&p.z)));
-            let equal = f.is_zero(&u_sum) & f.is_zero(&v_sum);
-            let (tangent_rise, tangent_run) = self.tangent(&q.x, &q.y);
-            let line = Line {
-                rise: f.select(equal, &tangent_rise, &v_sum),
-                run: f.select(equal, &tangent_run, &f.mul(&u_sum, &p.z)),
-                u_sum,
-            };
-            let sum = self.add_on_line(
-                &line,
-                #[inline(always)]
-                |z| (f.mul(&q.x, z), f.mul(&f.add(&q.x, &q.y), z)),
-            );
-            Projective::sum_or_operand(f, &sum, p, &self.to_projective(q), q.infinity)
-        })
+    /// Guajardo and Paar's direct formula.
+    fn double_affine_times(&self, p: &Affine<F>, count: usize) -> Affine<F> {
+        direct_doubling::double_times(self, p, count)
     }
 
     /// The López-Dahab ladder.
     fn mul(&self, p: &Affine<F>, scalars: &[Scalar<'_>]) -> Projective<F> {
-        ladder::mul(self, p, scalars)
+        ladder::lopez_dahab::mul(self, p, scalars)
     }
 }

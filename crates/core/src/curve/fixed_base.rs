@@ -1,10 +1,11 @@
 //! Multiplication of one point from a table, with no doublings.
 
+use super::affine::Pending;
 use super::batch::{self, Slot};
 use super::digit::{self, Digit};
 use super::window::{self, MULTIPLES, WIDTH};
 use super::{Affine, Curve, Projective, assert_one_for_each_lane};
-use crate::field::{Field, Fraction, divide_all};
+use crate::field::Field;
 use crate::scalar::Scalar;
 
 /// The multiples of the base that one digit of a scalar chooses from.
@@ -26,14 +27,9 @@ impl<F: Field> Row<F> {
             let multiples = window::multiples(curve, unit.clone(), |p| curve.add(p, &unit));
             unit = curve.double(&multiples[MULTIPLES - 1]);
 
-            let mut z_inverses =
-                multiples.each_ref().map(|p| Fraction::new(field, field.one(), &p.z));
-            divide_all(field, &mut z_inverses, |fraction| fraction);
-            Self(core::array::from_fn(|i| {
-                let (p, z_inverse) = (&multiples[i], &z_inverses[i]);
-                let coordinates = enter!(field, curve.scale(&p.x, &p.y, &z_inverse.value));
-                Affine::new(coordinates, z_inverse.undefined)
-            }))
+            let mut pending = multiples.each_ref().map(|p| Pending::of(field, p));
+            let mut points = Pending::finish_all(curve, &mut pending);
+            Self(core::array::from_fn(|_| points.next().expect("there is one for each")))
         })
     }
 }

@@ -1,23 +1,34 @@
 //! Elliptic curves: group laws and scalar multiplication.
 //!
 //! Every operation is complete: it is right for infinity, P + P, P - P and points of order 2, in
-//! each lane on its own, and takes the same time for them as for any other point.
+//! each lane on its own. Unless its name ends in `_vartime`, it takes the same time for them as for
+//! any other point.
 
-mod affine;
+pub(crate) mod affine;
 pub mod batch;
 mod binary_weierstrass;
+pub(crate) mod chain;
 mod digit;
+mod direct_doubling;
 mod fixed_base;
+pub(crate) mod frobenius;
+mod general_weierstrass;
+pub(crate) mod invariants;
 mod ladder;
 mod point;
+pub(crate) mod recoding;
 mod short_weierstrass;
+mod timing;
 mod window;
 
 pub use binary_weierstrass::BinaryWeierstrass;
 pub use fixed_base::{FixedBase, Row};
+pub use general_weierstrass::GeneralWeierstrass;
+pub use ladder::MontgomeryLadder;
 pub use point::{Affine, Projective};
 pub use short_weierstrass::ShortWeierstrass;
 
+use self::timing::Timing;
 use crate::field::Field;
 use crate::mask::Mask;
 use crate::scalar::Scalar;
@@ -25,10 +36,10 @@ use crate::scalar::Scalar;
 type Element<F> = <F as Field>::Element;
 
 mod sealed {
-    use super::{Affine, Element, Field};
+    use super::{Affine, Element, Field, Projective, Timing};
 
-    /// What differs between the forms of a curve in affine coordinates. The coordinates given to
-    /// these are those of finite points; for infinity any result will do.
+    /// What differs between the forms of a curve. Bare coordinates are those of finite points; for
+    /// infinity any result will do.
     pub trait Form<F: Field> {
         fn satisfies(&self, x: &Element<F>, y: &Element<F>) -> F::Mask;
 
@@ -53,6 +64,10 @@ mod sealed {
             y: &Element<F>,
             z_inverse: &Element<F>,
         ) -> (Element<F>, Element<F>);
+
+        fn sum(&self, timing: Timing, p: &Projective<F>, q: &Projective<F>) -> Projective<F>;
+
+        fn mixed_sum(&self, timing: Timing, p: &Projective<F>, q: &Affine<F>) -> Projective<F>;
     }
 }
 
@@ -75,26 +90,60 @@ pub trait Curve: sealed::Form<Self::Field> + Sized {
     /// `2 * p`.
     fn double(&self, p: &Projective<Self::Field>) -> Projective<Self::Field>;
 
+    /// `2^count * p`.
+    #[inline(always)]
+    fn double_times(&self, p: &Projective<Self::Field>, count: usize) -> Projective<Self::Field> {
+        double_repeatedly(self, p, count)
+    }
+
     /// `p + q`.
+    #[inline(always)]
     fn add(
         &self,
         p: &Projective<Self::Field>,
         q: &Projective<Self::Field>,
-    ) -> Projective<Self::Field>;
+    ) -> Projective<Self::Field> {
+        self.sum(Timing::Constant, p, q)
+    }
 
     /// `p + q`, for less than [`add`](Self::add).
+    #[inline(always)]
     fn add_mixed(
         &self,
         p: &Projective<Self::Field>,
         q: &Affine<Self::Field>,
-    ) -> Projective<Self::Field>;
+    ) -> Projective<Self::Field> {
+        self.mixed_sum(Timing::Constant, p, q)
+    }
+
+    /// As [`add`](Self::add), paying for infinity and for p = q only where they occur.
+    #[inline(always)]
+    fn add_vartime(
+        &self,
+        p: &Projective<Self::Field>,
+        q: &Projective<Self::Field>,
+    ) -> Projective<Self::Field> {
+        self.sum(Timing::Variable, p, q)
+    }
+
+    /// As [`add_mixed`](Self::add_mixed), with the same saving.
+    #[inline(always)]
+    fn add_mixed_vartime(
+        &self,
+        p: &Projective<Self::Field>,
+        q: &Affine<Self::Field>,
+    ) -> Projective<Self::Field> {
+        self.mixed_sum(Timing::Variable, p, q)
+    }
 
     /// Each lane of `p` times the scalar of the same index. A lane with no scalar takes zero.
     ///
     /// # Panics
     ///
     /// If there are more scalars than lanes.
-    fn mul(&self, p: &Affine<Self::Field>, scalars: &[Scalar<'_>]) -> Projective<Self::Field>;
+    fn mul(&self, p: &Affine<Self::Field>, scalars: &[Scalar<'_>]) -> Projective<Self::Field> {
+        window::mul(self, p, scalars)
+    }
 
     /// The point (x, y), and the lanes where it lies on the curve. The others hold infinity.
     fn point(
@@ -108,9 +157,8 @@ pub trait Curve: sealed::Form<Self::Field> + Sized {
 
     /// `p` in affine coordinates, for one inversion.
     fn to_affine(&self, p: &Projective<Self::Field>) -> Affine<Self::Field> {
-        let field = self.field();
-        let z_inverse = field.invert(&p.z);
-        enter!(field, Affine::new(self.scale(&p.x, &p.y, &z_inverse), field.is_zero(&p.z)))
+        let z_inverse = self.field().invert(&p.z);
+        affine::scaled(self, p, &z_inverse)
     }
 
     /// `-p`.
@@ -125,11 +173,37 @@ pub trait Curve: sealed::Form<Self::Field> + Sized {
         affine::finish_doubling(self, p, &slope)
     }
 
+    /// `2^count * p`, for one inversion.
+    fn double_affine_times(&self, p: &Affine<Self::Field>, count: usize) -> Affine<Self::Field> {
+        self.to_affine(&self.double_times(&self.to_projective(p), count))
+    }
+
     /// `p + q`. Cost: I + 2M + 2S, of which one S is for the case p = q.
     fn add_affine(&self, p: &Affine<Self::Field>, q: &Affine<Self::Field>) -> Affine<Self::Field> {
-        let slope = affine::addition_slope(self, p, q).divided(self.field());
-        affine::finish_addition(self, p, q, &slope)
+        affine::sum(self, Timing::Constant, p, q)
     }
+
+    /// `p + q`. Cost: I + 2M + S, unless p = q.
+    fn add_affine_vartime(
+        &self,
+        p: &Affine<Self::Field>,
+        q: &Affine<Self::Field>,
+    ) -> Affine<Self::Field> {
+        affine::sum(self, Timing::Variable, p, q)
+    }
+}
+
+#[inline(always)]
+fn double_repeatedly<C: Curve>(
+    curve: &C,
+    p: &Projective<C::Field>,
+    count: usize,
+) -> Projective<C::Field> {
+    let mut p = p.clone();
+    for _ in 0..count {
+        p = curve.double(&p);
+    }
+    p
 }
 
 fn assert_one_for_each_lane<F: Field>(scalars: &[Scalar<'_>]) {

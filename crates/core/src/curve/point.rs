@@ -1,5 +1,6 @@
 //! Points as data. Only a curve makes a finite one, so every point lies on its curve.
 
+use super::Timing;
 use crate::field::Field;
 use crate::mask::Mask;
 
@@ -12,8 +13,10 @@ pub struct Affine<F: Field> {
 }
 
 impl<F: Field> Affine<F> {
+    /// For coordinates that are known to lie on the curve.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(super) fn new((x, y): (F::Element, F::Element), infinity: F::Mask) -> Self {
+    pub fn new((x, y): (F::Element, F::Element), infinity: F::Mask) -> Self {
         Self { x, y, infinity }
     }
 
@@ -76,16 +79,27 @@ impl<F: Field> Projective<F> {
         }
     }
 
+    /// `p` with z = 1, where it is finite.
+    #[inline(always)]
+    pub(super) fn with_unit_z(field: &F, p: &Affine<F>) -> Self {
+        let z = field.select(p.infinity, &field.zero(), &field.one());
+        Self { x: p.x.clone(), y: p.y.clone(), z }
+    }
+
     /// Mends the `sum` that a formula for finite points gave for `p` and `q`.
     #[inline(always)]
     pub(super) fn sum_or_operand(
         field: &F,
-        sum: &Self,
+        timing: Timing,
+        sum: Self,
         p: &Self,
-        q: &Self,
-        q_infinity: F::Mask,
+        (q, q_infinity): (impl FnOnce() -> Self, F::Mask),
     ) -> Self {
-        let unless_p = Self::select(field, field.is_zero(&p.z), q, sum);
+        let p_infinity = field.is_zero(&p.z);
+        if !timing.must_handle(p_infinity | q_infinity) {
+            return sum;
+        }
+        let unless_p = Self::select(field, p_infinity, &q(), &sum);
         Self::select(field, q_infinity, p, &unless_p)
     }
 }

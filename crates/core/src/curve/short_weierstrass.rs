@@ -1,25 +1,31 @@
 //! y^2 = x^3 + a*x + b in odd characteristic.
 
 use super::sealed::Form;
-use super::{Affine, Curve, Projective, window};
+use super::{Affine, Curve, Projective, Timing};
 use crate::error::ParameterError;
 use crate::field::{Constant, Field};
 use crate::mask::Mask;
-use crate::scalar::Scalar;
 
 /// The curve y^2 = x^3 + a*x + b over a field of odd characteristic.
 ///
 /// Projective points are in Lim and Hwang's modified Jacobian coordinates: x = X/Z^2 and
 /// y = Y/(2Z^3), which saves the Jacobian formulas most of their small multiples. Costs below are
-/// for a = -3, then for a general a, whose products count as M.
+/// for a = -3, then for a general a, whose products count as M. For a = 0 a doubling takes 3M + 4S.
 #[derive(Clone)]
 pub struct ShortWeierstrass<F: Field> {
     field: F,
     a: F::Element,
     b: F::Element,
-    /// How to multiply by a, unless it is -3.
-    general_a: Option<Constant<F::Element>>,
+    shape: Shape<F::Element>,
     half: F::Element,
+}
+
+/// What a is, as far as that saves work.
+#[derive(Clone)]
+enum Shape<E> {
+    MinusThree,
+    Zero,
+    General(Constant<E>),
 }
 
 /// Two points brought to one denominator z: x = u/z^2 and y = v/(2z^3) for each.
@@ -27,7 +33,8 @@ struct Aligned<'a, E> {
     u: [&'a E; 2],
     v: [&'a E; 2],
     z: &'a E,
-    z_squared: &'a E,
+    /// If it is at hand.
+    z_squared: Option<&'a E>,
 }
 
 impl<F: Field> ShortWeierstrass<F> {
@@ -49,14 +56,12 @@ impl<F: Field> ShortWeierstrass<F> {
         if field.is_zero(&discriminant).any_vartime() {
             return Err(ParameterError::Singular);
         }
-        let minus_three = field.is_zero(&field.add(&a, &three)).all_vartime();
-        Ok(Self {
-            general_a: (!minus_three).then(|| Constant::new(&field, a.clone())),
-            half: field.invert(&two),
-            field,
-            a,
-            b,
-        })
+        let shape = match Constant::new(&field, a.clone()) {
+            Constant::Zero => Shape::Zero,
+            _ if field.is_zero(&field.add(&a, &three)).all_vartime() => Shape::MinusThree,
+            a => Shape::General(a),
+        };
+        Ok(Self { shape, half: field.invert(&two), field, a, b })
     }
 
     #[inline(always)]
@@ -64,32 +69,85 @@ impl<F: Field> ShortWeierstrass<F> {
         self.field.add(&self.field.double(a), a)
     }
 
-    /// 3X^2 + aZ^4, the tangent's slope times Y*Z. Cost: M; M + 2S.
+    /// 3X^2 + aZ^4, the tangent's slope times Y*Z. Cost: M; M + 2S; and `z_squared`, unless a = 0.
     #[inline(always)]
-    fn tangent_rise(&self, x: &F::Element, z_squared: &F::Element) -> F::Element {
+    fn tangent_rise(&self, x: &F::Element, z_squared: impl FnOnce() -> F::Element) -> F::Element {
         let f = &self.field;
-        match &self.general_a {
-            None => self.triple(&f.mul(&f.sub(x, z_squared), &f.add(x, z_squared))),
-            Some(a) => f.add(&self.triple(&f.square(x)), &a.times(f, &f.square(z_squared))),
+        if matches!(self.shape, Shape::Zero) {
+            return self.triple(&f.square(x));
+        }
+        let z_squared = z_squared();
+        match &self.shape {
+            Shape::General(a) => {
+                f.add(&self.triple(&f.square(x)), &a.times(f, &f.square(&z_squared)))
+            }
+            _ => self.triple(&f.mul(&f.sub(x, &z_squared), &f.add(x, &z_squared))),
         }
     }
 
-    /// The sum of two finite points. Cost: 6M + 2S; 6M + 4S.
+    /// `2 * p` and its Y^4, given the tangent's rise. Cost: 3M + 3S.
+    #[inline(always)]
+    fn double_with(&self, p: &Projective<F>, rise: &F::Element) -> (Projective<F>, F::Element) {
+        let f = &self.field;
+        let (y_squared, z) = (f.square(&p.y), f.mul(&p.y, &p.z));
+        let t = f.mul(&f.double(&p.x), &y_squared);
+        let y_fourth = f.square(&y_squared);
+        let x = f.sub(&f.square(rise), &t);
+        let y = f.sub(&f.mul(rise, &f.sub(&t, &f.double(&x))), &y_fourth);
+        (Projective { x, y, z }, y_fourth)
+    }
+
+    /// Lim and Hwang's chain of `count >= 1` doublings, in which the next aZ^4 is Y^4 times the
+    /// last. Cost: 4M + 4S for each, and 2S.
+    #[inline(never)]
+    fn chained_doublings(
+        &self,
+        a: &Constant<F::Element>,
+        p: &Projective<F>,
+        count: usize,
+    ) -> Projective<F> {
+        let f = &self.field;
+        enter!(f, {
+            let (mut p, mut a_z_fourth) = (p.clone(), a.times(f, &f.square(&f.square(&p.z))));
+            for left in (0..count).rev() {
+                let y_fourth;
+                (p, y_fourth) =
+                    self.double_with(&p, &f.add(&self.triple(&f.square(&p.x)), &a_z_fourth));
+                if left > 0 {
+                    a_z_fourth = f.mul(&y_fourth, &a_z_fourth);
+                }
+            }
+            p
+        })
+    }
+
+    /// The sum of two finite points. Cost: 5M + 2S, and `tangent_rise` where they may be equal.
     ///
     /// The line through them has the slope rise/(run*z). Lim and Hwang's formulas are symmetric
     /// in the two points, so they hold for a tangent as they do for a chord, and selecting the
-    /// slope makes them complete for the price of `tangent_rise`. A vertical line gives z = 0.
+    /// slope makes them complete. A vertical line gives z = 0.
     #[inline(always)]
-    fn add_aligned(&self, points: Aligned<'_, F::Element>) -> Projective<F> {
+    fn add_aligned(&self, timing: Timing, points: Aligned<'_, F::Element>) -> Projective<F> {
         let f = &self.field;
         let Aligned { u, v, z, z_squared } = points;
-        let (u_gap, v_gap) = (f.sub(u[0], u[1]), f.sub(v[0], v[1]));
-        let equal = f.is_zero(&u_gap) & f.is_zero(&v_gap);
-        let rise = f.select(equal, &self.tangent_rise(u[0], z_squared), &v_gap);
-        let run = f.select(equal, v[0], &f.double(&u_gap));
+        let (mut u_gap, mut v_sum) = (f.sub(u[0], u[1]), f.add(v[0], v[1]));
+        let (mut rise, mut run) = (f.sub(v[0], v[1]), f.double(&u_gap));
+        let vertical = f.is_zero(&u_gap);
+        if timing.must_handle(vertical) {
+            let equal = vertical & f.is_zero(&rise);
+            let tangent_rise = self.tangent_rise(
+                u[0],
+                #[inline(always)]
+                || match z_squared {
+                    Some(z_squared) => z_squared.clone(),
+                    None => f.square(z),
+                },
+            );
+            (rise, run) = (f.select(equal, &tangent_rise, &rise), f.select(equal, v[0], &run));
+            (u_gap, v_sum) = (f.select(equal, v[0], &u_gap), f.select(equal, v[0], &v_sum));
+        }
         // run * (v0 + v1) / 2, with the halving put on the factor that allows it
-        let run_v =
-            f.mul(&f.select(equal, v[0], &u_gap), &f.select(equal, v[0], &f.add(v[0], v[1])));
+        let run_v = f.mul(&u_gap, &v_sum);
 
         let run_squared = f.square(&run);
         let t = f.mul(&f.add(u[0], u[1]), &run_squared);
@@ -144,6 +202,46 @@ impl<F: Field> Form<F> for ShortWeierstrass<F> {
         let cubed = f.mul(&squared, z_inverse);
         (f.mul(x, &squared), f.mul(&f.mul(y, &self.half), &cubed))
     }
+
+    /// Cost: 13M + 5S; 13M + 7S. In variable time, 12M + 4S.
+    #[inline]
+    fn sum(&self, timing: Timing, p: &Projective<F>, q: &Projective<F>) -> Projective<F> {
+        let f = &self.field;
+        enter!(f, {
+            let (p_zz, q_zz, z) = (f.square(&p.z), f.square(&q.z), f.mul(&p.z, &q.z));
+            let (p_yz, q_yz) = (f.mul(&p.y, &q.z), f.mul(&q.y, &p.z));
+            let sum = self.add_aligned(
+                timing,
+                Aligned {
+                    u: [&f.mul(&p.x, &q_zz), &f.mul(&q.x, &p_zz)],
+                    v: [&f.mul(&p_yz, &q_zz), &f.mul(&q_yz, &p_zz)],
+                    z: &z,
+                    z_squared: None,
+                },
+            );
+            Projective::sum_or_operand(f, timing, sum, p, (|| q.clone(), f.is_zero(&q.z)))
+        })
+    }
+
+    /// Cost: 9M + 3S; 9M + 5S. In variable time, 8M + 3S.
+    #[inline]
+    fn mixed_sum(&self, timing: Timing, p: &Projective<F>, q: &Affine<F>) -> Projective<F> {
+        let f = &self.field;
+        enter!(f, {
+            let (z_squared, y) = (f.square(&p.z), f.double(&q.y));
+            let sum = self.add_aligned(
+                timing,
+                Aligned {
+                    u: [&p.x, &f.mul(&q.x, &z_squared)],
+                    v: [&p.y, &f.mul(&f.mul(&y, &p.z), &z_squared)],
+                    z: &p.z,
+                    z_squared: Some(&z_squared),
+                },
+            );
+            let lifted = || Projective { y, ..Projective::with_unit_z(f, q) };
+            Projective::sum_or_operand(f, timing, sum, p, (lifted, q.infinity))
+        })
+    }
 }
 
 impl<F: Field> Curve for ShortWeierstrass<F> {
@@ -156,12 +254,7 @@ impl<F: Field> Curve for ShortWeierstrass<F> {
 
     #[inline(always)]
     fn to_projective(&self, p: &Affine<F>) -> Projective<F> {
-        let f = &self.field;
-        Projective {
-            x: p.x.clone(),
-            y: f.double(&p.y),
-            z: f.select(p.infinity, &f.zero(), &f.one()),
-        }
+        Projective { y: self.field.double(&p.y), ..Projective::with_unit_z(&self.field, p) }
     }
 
     #[inline(always)]
@@ -175,53 +268,20 @@ impl<F: Field> Curve for ShortWeierstrass<F> {
     fn double(&self, p: &Projective<F>) -> Projective<F> {
         let f = &self.field;
         enter!(f, {
-            let (z_squared, y_squared) = (f.square(&p.z), f.square(&p.y));
-            let z = f.mul(&p.y, &p.z);
-            let rise = self.tangent_rise(&p.x, &z_squared);
-            let t = f.mul(&f.double(&p.x), &y_squared);
-            let y_fourth = f.square(&y_squared);
-            let x = f.sub(&f.square(&rise), &t);
-            let y = f.sub(&f.mul(&rise, &f.sub(&t, &f.double(&x))), &y_fourth);
-            Projective { x, y, z }
+            let rise = self.tangent_rise(
+                &p.x,
+                #[inline(always)]
+                || f.square(&p.z),
+            );
+            self.double_with(p, &rise).0
         })
     }
 
-    /// Cost: 13M + 5S; 13M + 7S.
-    #[inline]
-    fn add(&self, p: &Projective<F>, q: &Projective<F>) -> Projective<F> {
-        let f = &self.field;
-        enter!(f, {
-            let (p_zz, q_zz, z) = (f.square(&p.z), f.square(&q.z), f.mul(&p.z, &q.z));
-            let (p_yz, q_yz) = (f.mul(&p.y, &q.z), f.mul(&q.y, &p.z));
-            let sum = self.add_aligned(Aligned {
-                u: [&f.mul(&p.x, &q_zz), &f.mul(&q.x, &p_zz)],
-                v: [&f.mul(&p_yz, &q_zz), &f.mul(&q_yz, &p_zz)],
-                z: &z,
-                z_squared: &f.square(&z),
-            });
-            Projective::sum_or_operand(f, &sum, p, q, f.is_zero(&q.z))
-        })
-    }
-
-    /// Cost: 9M + 3S; 9M + 5S.
-    #[inline]
-    fn add_mixed(&self, p: &Projective<F>, q: &Affine<F>) -> Projective<F> {
-        let f = &self.field;
-        enter!(f, {
-            let lifted = self.to_projective(q);
-            let (z_squared, q_yz) = (f.square(&p.z), f.mul(&lifted.y, &p.z));
-            let sum = self.add_aligned(Aligned {
-                u: [&p.x, &f.mul(&q.x, &z_squared)],
-                v: [&p.y, &f.mul(&q_yz, &z_squared)],
-                z: &p.z,
-                z_squared: &z_squared,
-            });
-            Projective::sum_or_operand(f, &sum, p, &lifted, q.infinity)
-        })
-    }
-
-    /// Signed windows of 5 bits.
-    fn mul(&self, p: &Affine<F>, scalars: &[Scalar<'_>]) -> Projective<F> {
-        window::mul(self, p, scalars)
+    #[inline(always)]
+    fn double_times(&self, p: &Projective<F>, count: usize) -> Projective<F> {
+        match &self.shape {
+            Shape::General(a) if count > 1 => self.chained_doublings(a, p, count),
+            _ => super::double_repeatedly(self, p, count),
+        }
     }
 }

@@ -41,10 +41,7 @@ pub(super) fn mul<C: Curve>(
         let mut sum = term(top);
         for position in (0..top).rev() {
             let addend = term(position);
-            for _ in 0..WIDTH {
-                sum = curve.double(&sum);
-            }
-            sum = curve.add(&sum, &addend);
+            sum = curve.add(&curve.double_times(&sum, WIDTH), &addend);
         }
         sum
     })

@@ -1,87 +1,222 @@
-//! Multiplies a stream of lines.
+//! What `fieldcurve mul` does: one product, or a stream of lines.
 
 mod lines;
 
 use std::io::{Read, Write};
 
 use num_bigint::BigInt;
+use num_traits::Signed;
 use rayon::prelude::*;
 
-use crate::curve::{Curve, Point};
+use crate::curve::{Curve, MultipleTable, Point, Strategy};
 use crate::error::Error;
+use crate::integers::write_be;
 use crate::notation::{columns, parse_integer};
 
 /// How many lines each thread has in hand at once.
 const LINES_FOR_EACH_THREAD: usize = 4096;
 
-/// For each line `K` or `K X Y` of `input`, writes K times the generator or the point as a line
-/// of `output`: in order, on all cores, in constant memory.
-///
-/// K is as in [`parse_integer`], and the point as in [`Curve::parse_point`]. Spaces, tabs, commas
-/// or semicolons separate them. Blank lines, and comments from `#` on, are skipped. The text is
-/// UTF-8, or UTF-16 with a byte-order mark, with any kind of line end.
-///
-/// A result is written as soon as the input has to be waited for, so another program can send a
-/// line and wait for its answer. A thread of its own reads `input`.
-///
-/// ```
-/// let curve = fieldcurve::Curve::named("smart-binary")?;
-/// let mut output = Vec::new();
-/// fieldcurve::mul_lines_vartime(&curve, "0\n\n1\n".as_bytes(), &mut output)?;
-/// assert_eq!(output, format!("infinity\n{}\n", curve.generator()).as_bytes());
-/// # Ok::<(), fieldcurve::Error>(())
-/// ```
-///
-/// # Errors
-///
-/// At the first line that is refused, after the results of all the lines before it; or if reading
-/// or writing fails.
-pub fn mul_lines_vartime(
-    curve: &Curve,
-    input: impl Read + Send + 'static,
-    mut output: impl Write,
-) -> Result<(), Error> {
-    let receiver = lines::blocks(input)?;
-    while let Ok(first) = receiver.recv() {
-        let waiting = [first].into_iter().chain(receiver.try_iter().take(lines::BACKLOG));
-        let (blocks, failure) = until_error(waiting);
-        let mut lines = blocks.iter().flat_map(lines::Block::lines).peekable();
-        while lines.peek().is_some() {
-            let in_hand = LINES_FOR_EACH_THREAD * rayon::current_num_threads();
-            mul_lines(curve, &lines.by_ref().take(in_hand).collect::<Vec<_>>(), &mut output)?;
+/// How many lines of a sum go into buckets together, and the most bytes that their scalars take.
+const LINES_OF_A_SUM: usize = 1 << 18;
+const SCALAR_BYTES_OF_A_SUM: u64 = 64 << 20;
+
+/// How to multiply.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum How {
+    /// By the fastest method for the input.
+    #[default]
+    Fastest,
+    /// In constant time, for a scalar padded to the length of the curve's order.
+    Secretly,
+    /// By a given method.
+    By(Strategy),
+}
+
+/// How to write a point.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Writing {
+    /// As it prints.
+    #[default]
+    Coordinates,
+    /// Its encoding, in hex.
+    Encoded {
+        /// As for [`Point::to_bytes`].
+        compressed: bool,
+    },
+}
+
+/// Multiplications on one curve, as text.
+pub struct Products {
+    curve: Curve,
+    how: How,
+    writing: Writing,
+    /// The generator with its table, if there is a given method.
+    generator: Option<(Point, MultipleTable)>,
+}
+
+type Job = (BigInt, Point);
+
+impl Products {
+    /// # Errors
+    ///
+    /// If a given method does not apply to the curve.
+    pub fn new(curve: Curve, how: How, writing: Writing) -> Result<Self, Error> {
+        let mut generator = None;
+        if let How::By(strategy) = how {
+            curve.check_strategy(strategy)?;
+            let with_table =
+                |point: Point| MultipleTable::new(&point, strategy).map(|table| (point, table));
+            generator = curve.generator().map(with_table).transpose()?;
         }
-        failure?;
+        Ok(Self { curve, how, writing, generator })
     }
-    Ok(())
-}
 
-fn mul_lines(curve: &Curve, lines: &[(u64, &str)], output: &mut impl Write) -> Result<(), Error> {
-    let parse = |&(number, line): &(u64, &str)| {
-        job(curve, line).map_err(|cause| Error::Line { number, cause: Box::new(cause) }).transpose()
-    };
-    let (jobs, failure) = until_error(lines.par_iter().filter_map(parse).collect::<Vec<_>>());
-    let products = curve.mul_batch_vartime(&jobs)?;
-    let text: String = products.par_iter().map(|product| format!("{product}\n")).collect();
-    output.write_all(text.as_bytes()).and_then(|()| output.flush()).map_err(Error::Write)?;
-    failure
-}
+    /// The line for a `scalar` as in [`parse_integer`], times the generator or a `point` as in
+    /// [`Curve::parse_point`].
+    ///
+    /// # Errors
+    ///
+    /// If either is refused, or there is neither a point nor a generator.
+    pub fn one(&self, scalar: &str, point: Option<&str>) -> Result<String, Error> {
+        let scalar = parse_integer(scalar)?;
+        let point = point.map_or_else(|| self.base(), |text| self.curve.parse_point(text))?;
+        Ok(self.line(&self.product(&(scalar, point))?))
+    }
 
-/// What a line asks for, if it is not blank.
-fn job(curve: &Curve, line: &str) -> Result<Option<(BigInt, Point)>, Error> {
-    let content = line.split_once('#').map_or(line, |(content, _comment)| content);
-    let columns = columns(content, 3);
-    let Some((scalar, coordinates)) = columns.split_first() else {
-        return Ok(None);
-    };
-    let point = match coordinates {
-        [] => Ok(curve.generator()),
-        _ => curve.point_from_columns(coordinates).ok_or_else(|| {
-            Error::Notation(format!("expected K or K X Y, but found {} values", columns.len()))
-        })?,
-    };
-    // A short line can stand for a long scalar, so it is reduced before it waits its turn.
-    let scalar = parse_integer(scalar)? % BigInt::from(curve.order().clone());
-    Ok(Some((scalar, point?)))
+    /// For each line `K`, `K X Y` or `K POINT` of `input`, writes the product as a line of
+    /// `output`: in order, on all cores, in constant memory.
+    ///
+    /// Spaces, tabs, commas or semicolons separate values. Blank lines, and comments from `#` on,
+    /// are skipped. The text is UTF-8, or UTF-16 with a byte-order mark, with any kind of line end.
+    ///
+    /// A result is written as soon as the input has to be waited for, so another program can send a
+    /// line and wait for its answer. A thread of its own reads `input`.
+    ///
+    /// # Errors
+    ///
+    /// At the first line that is refused, after the results of all the lines before it; or if
+    /// reading or writing fails.
+    pub fn each(
+        &self,
+        input: impl Read + Send + 'static,
+        mut output: impl Write,
+    ) -> Result<(), Error> {
+        self.read_jobs(input, |jobs| {
+            let products = match self.how {
+                How::Fastest => self.curve.mul_batch_vartime(&jobs)?,
+                _ => jobs.par_iter().map(|job| self.product(job)).collect::<Result<_, _>>()?,
+            };
+            let text: String = products.par_iter().map(|product| self.line(product)).collect();
+            output.write_all(text.as_bytes()).and_then(|()| output.flush()).map_err(Error::Write)
+        })
+    }
+
+    /// The line for the sum of those products, in bounded memory.
+    ///
+    /// # Errors
+    ///
+    /// At the first line that is refused, or if reading fails.
+    pub fn sum(&self, input: impl Read + Send + 'static) -> Result<String, Error> {
+        let sum_of = |jobs: &[Job]| match self.how {
+            How::Fastest => self.curve.msm_vartime(jobs),
+            How::By(strategy) => self.curve.msm_by_vartime(jobs, strategy),
+            How::Secretly => (jobs.par_iter().map(|job| self.product(job)))
+                .try_reduce(|| self.curve.infinity(), |p, q| Ok(p + q)),
+        };
+        let (mut sum, mut waiting, mut bytes) = (self.curve.infinity(), Vec::new(), 0);
+        self.read_jobs(input, |jobs| {
+            bytes += jobs.iter().map(|(k, _)| k.bits() / 8).sum::<u64>();
+            waiting.extend(jobs);
+            if waiting.len() >= LINES_OF_A_SUM || bytes >= SCALAR_BYTES_OF_A_SUM {
+                (sum, bytes) = (&sum + sum_of(&waiting)?, 0);
+                waiting.clear();
+            }
+            Ok(())
+        })?;
+        Ok(self.line(&(sum + sum_of(&waiting)?)))
+    }
+
+    fn base(&self) -> Result<Point, Error> {
+        self.curve
+            .generator()
+            .ok_or_else(|| Error::Mismatch("the curve has no generator: give a point".into()))
+    }
+
+    fn product(&self, (k, point): &Job) -> Result<Point, Error> {
+        match (self.how, &self.generator) {
+            (_, Some((generator, table))) if generator == point => Ok(table.mul_vartime(k)),
+            (How::By(strategy), _) => point.mul_by_vartime(k, strategy),
+            (How::Fastest, _) => Ok(point.mul_vartime(k)),
+            (How::Secretly, _) => {
+                let mut bytes =
+                    vec![0; self.curve.scalar_length(point).max(k.bits().div_ceil(8) as usize)];
+                write_be(k.magnitude(), &mut bytes);
+                Ok(if k.is_negative() { -point.mul(&bytes) } else { point.mul(&bytes) })
+            }
+        }
+    }
+
+    fn line(&self, point: &Point) -> String {
+        match self.writing {
+            Writing::Coordinates => format!("{point}\n"),
+            Writing::Encoded { compressed } => {
+                point
+                    .to_bytes(compressed)
+                    .iter()
+                    .map(|byte| format!("{byte:02x}"))
+                    .collect::<String>()
+                    + "\n"
+            }
+        }
+    }
+
+    /// Hands `take` the jobs of `input`, some at a time, up to the first line that is refused.
+    fn read_jobs(
+        &self,
+        input: impl Read + Send + 'static,
+        mut take: impl FnMut(Vec<Job>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let parse = |&(number, line): &(u64, &str)| {
+            self.job(line)
+                .map_err(|cause| Error::Line { number, cause: Box::new(cause) })
+                .transpose()
+        };
+        let receiver = lines::blocks(input)?;
+        while let Ok(first) = receiver.recv() {
+            let waiting = [first].into_iter().chain(receiver.try_iter().take(lines::BACKLOG));
+            let (blocks, unread) = until_error(waiting);
+            let mut lines = blocks.iter().flat_map(lines::Block::lines).peekable();
+            while lines.peek().is_some() {
+                let in_hand = LINES_FOR_EACH_THREAD * rayon::current_num_threads();
+                let lines: Vec<_> = lines.by_ref().take(in_hand).collect();
+                let (jobs, refused) =
+                    until_error(lines.par_iter().filter_map(parse).collect::<Vec<_>>());
+                take(jobs)?;
+                refused?;
+            }
+            unread?;
+        }
+        Ok(())
+    }
+
+    /// What a line asks for, if it is not blank.
+    fn job(&self, line: &str) -> Result<Option<Job>, Error> {
+        let content = line.split_once('#').map_or(line, |(content, _comment)| content);
+        let columns = columns(content, 3);
+        let Some((scalar, coordinates)) = columns.split_first() else {
+            return Ok(None);
+        };
+        let point = match coordinates {
+            [] => self.base(),
+            _ => self.curve.point_from_columns(coordinates).ok_or_else(|| {
+                Error::Notation(format!("expected K or K X Y, but found {} values", columns.len()))
+            })?,
+        };
+        // A short line can stand for a long scalar, so it is reduced before it waits its turn.
+        let scalar = parse_integer(scalar)?;
+        let is_secret = matches!(self.how, How::Secretly);
+        Ok(Some((if is_secret { scalar } else { self.curve.shortened(scalar) }, point?)))
+    }
 }
 
 /// The values before the first error, and that error.

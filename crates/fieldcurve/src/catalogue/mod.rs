@@ -3,7 +3,7 @@
 mod curves;
 mod fields;
 
-pub(crate) use curves::{curve, names as curve_names};
+pub(crate) use curves::{curve, curves};
 pub(crate) use fields::fields;
 
 /// The notation of the field with this name.
@@ -13,7 +13,7 @@ pub(crate) fn field(name: &str) -> Option<String> {
 }
 
 /// A name without its letter case, spaces, dashes and underscores.
-fn essentials(name: &str) -> String {
+pub(crate) fn essentials(name: &str) -> String {
     let is_filler = |c: char| c.is_whitespace() || matches!(c, '-' | '_' | '‐'..='—' | '−');
     name.chars().filter(|&c| !is_filler(c)).map(|c| c.to_ascii_lowercase()).collect()
 }

@@ -1,270 +1,266 @@
 //! Curves and their points, as users hold them.
+//!
+//! A [`Curve`] is the user's equation with what is known of its group. It is computed on as a
+//! `model`: an isomorphic equation in the fastest form, which an `engine` runs on the field's kernel.
 
-mod definition;
+mod encoding;
 mod engine;
-mod instances;
-mod workload;
+mod equation;
+mod experiments;
+mod file;
+mod frobenius;
+mod group;
+mod lift;
+mod model;
+mod multiply;
+mod point;
 
+use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
 
-use num_bigint::{BigInt, BigUint, Sign};
-use num_traits::Zero;
-use rayon::prelude::*;
+use num_bigint::BigUint;
 
-pub(crate) use self::definition::{Coordinates, CurveDefinition};
-use self::engine::Engine;
-pub use self::instances::{KernelInfo, Preference};
-pub use self::workload::{Operands, Operation, Outcome, Workload};
+use self::engine::Bare;
+use self::equation::Equation;
+pub use self::experiments::KernelInfo;
+pub(crate) use self::file::Description;
+use self::frobenius::Subfield;
+use self::group::Group;
+use self::model::{invariants, whole};
+use self::multiply::GeneratorTables;
+pub use self::multiply::{MultipleTable, Multiplication, Strategy};
+pub use self::point::Point;
 use crate::catalogue;
-use crate::error::{Error, quoted};
+use crate::error::Error;
 use crate::field::{Element, FiniteField};
-use crate::kernel::Backend;
-use crate::notation::{self, Expression};
 
-/// An elliptic curve with its generator, and the kernels chosen for it. Clones share them.
+/// An elliptic curve y^2 + a1\*x\*y + a3\*y = x^3 + a2\*x^2 + a4\*x + a6, perhaps with a generator
+/// and its orders. Clones share the kernels and tables.
+///
+/// Two curves are equal when their fields, coefficients, generators and orders are. Points of curves
+/// with one equation go together, whatever the generators.
+///
+/// ```
+/// use fieldcurve::{Curve, FiniteField};
+///
+/// let field = FiniteField::new("GF(23)")?;
+/// let curve = Curve::new(&field, &[field.one(), field.one()])?;
+/// let point = curve.point(&field.element(3)?, &field.element(10)?)?;
+/// assert_eq!(point.mul_vartime(&15.into()), curve.parse_point("1, 16")?);
+/// assert_eq!(curve.to_string(), "y^2 = x^3+x+1 over GF(23)");
+/// # Ok::<(), fieldcurve::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Curve(Arc<Shared>);
 
 struct Shared {
-    definition: CurveDefinition,
-    engine: Box<dyn Engine>,
-    kernel: KernelInfo,
-}
-
-/// A point that is known to lie on its curve. It prints as `0xX 0xY`, or as `infinity`.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Point {
-    curve: Curve,
-    coordinates: Option<Coordinates>,
+    name: Option<String>,
+    equation: Arc<Equation>,
+    group: Group,
+    tables: GeneratorTables,
+    subfield: OnceLock<Option<Subfield>>,
 }
 
 impl Curve {
+    /// The curve with the coefficients `[a4, a6]` or `[a1, a2, a3, a4, a6]`.
+    ///
+    /// # Errors
+    ///
+    /// If it is singular, the field has over 1,024 bits, or the coefficients are not two or five
+    /// elements of it.
+    pub fn new(field: &FiniteField, coefficients: &[Element]) -> Result<Self, Error> {
+        Ok(Self::assemble(None, Arc::new(Equation::new(field, coefficients)?), Group::default()))
+    }
+
     /// The curve of the catalogue with this name, in any letter case.
     ///
     /// # Errors
     ///
     /// If there is no such curve, or `FIELDCURVE_BACKEND` names no backend.
     pub fn named(name: &str) -> Result<Self, Error> {
-        Self::named_on(name, Backend::from_environment()?, Preference::Fastest)
+        let entry = catalogue::curve(name).ok_or_else(|| Error::UnknownCurve(name.to_owned()))?;
+        entry.description().trusted_curve()
     }
 
-    /// The curve's preferred name.
-    pub fn name(&self) -> &str {
-        self.0.definition.name
+    /// The preferred name of each curve of the catalogue, with its other names.
+    pub fn catalogue() -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
+        catalogue::curves().map(|entry| (entry.name, &entry.aliases[..]))
     }
 
-    /// The preferred names of the catalogue's curves.
-    pub fn catalogue() -> impl Iterator<Item = &'static str> {
-        catalogue::curve_names().into_iter()
+    /// The catalogue's preferred name for it, or else the name in its file.
+    pub fn name(&self) -> Option<&str> {
+        self.0.name.as_deref()
     }
 
     /// The field of the coordinates.
     pub fn field(&self) -> &FiniteField {
-        &self.0.definition.field
+        self.equation().field()
     }
 
-    /// a1, a2, a3, a4 and a6 of y^2 + a1*x*y + a3*y = x^3 + a2*x^2 + a4*x + a6.
-    pub fn coefficients(&self) -> [Element; 5] {
-        let CurveDefinition { field, a, b, .. } = &self.0.definition;
-        let [a, b] = [a, b].map(|integer| field.wrap(field.kernel().element(integer)));
-        match field.definition().is_binary() {
-            true => [field.one(), a, field.zero(), field.zero(), b],
-            false => [field.zero(), field.zero(), field.zero(), a, b],
-        }
+    /// a1, a2, a3, a4 and a6.
+    pub fn coefficients(&self) -> &[Element; 5] {
+        &self.equation().coefficients
     }
 
-    /// The generator G.
-    pub fn generator(&self) -> Point {
-        self.trusted_point(Some(self.0.definition.generator.clone()))
+    /// The j-invariant.
+    pub fn j_invariant(&self) -> Element {
+        let invariants = invariants(self.coefficients());
+        invariants.c4.square() * invariants.c4 / invariants.discriminant
+    }
+
+    /// The generator G, if it has one.
+    pub fn generator(&self) -> Option<Point> {
+        self.0.group.generator.clone().map(|generator| self.wrap(generator))
+    }
+
+    /// The prime order of its subgroup, and of G, if that is known.
+    pub fn subgroup_order(&self) -> Option<&BigUint> {
+        self.0.group.subgroup_order.as_ref()
+    }
+
+    /// The number of points, if it is known.
+    pub fn order(&self) -> Option<&BigUint> {
+        self.0.group.order.as_ref()
+    }
+
+    /// The number of points over the subgroup's order, if both are known.
+    pub fn cofactor(&self) -> Option<BigUint> {
+        Some(self.order()? / self.subgroup_order()?)
     }
 
     /// The point at infinity.
     pub fn infinity(&self) -> Point {
-        self.trusted_point(None)
+        self.wrap(Bare::default())
     }
 
-    /// The order of the generator, a prime.
-    pub fn subgroup_order(&self) -> &BigUint {
-        &self.0.definition.subgroup_order
-    }
-
-    /// The number of points.
-    pub fn order(&self) -> &BigUint {
-        &self.0.definition.order
-    }
-
-    /// The point whose coordinates have these integers. It need not be a multiple of G.
-    ///
-    /// An element's integer has its coefficients as digits in base p, lowest degree first.
+    /// The point (x, y). It need not be a multiple of G.
     ///
     /// # Errors
     ///
-    /// If an integer is not below the field's order, or the point is not on the curve.
-    pub fn point(&self, x: BigUint, y: BigUint) -> Result<Point, Error> {
-        self.field().check_element(&x)?;
-        self.field().check_element(&y)?;
-        let coordinates = (x, y);
-        if !self.0.engine.contains(&coordinates) {
-            return Err(Error::NotOnCurve(self.name().to_owned()));
-        }
-        Ok(self.trusted_point(Some(coordinates)))
+    /// If it is not on the curve, or a coordinate is of an unrelated field.
+    pub fn point(&self, x: &Element, y: &Element) -> Result<Point, Error> {
+        let coordinates = [self.field().lift(x)?, self.field().lift(y)?];
+        let point = self.equation().to_model(coordinates);
+        point.map(|point| self.wrap(point)).ok_or_else(|| Error::NotOnCurve(self.title()))
     }
 
-    /// Reads `X,Y`, `X Y`, `(X, Y)` or `infinity`.
-    ///
-    /// A coordinate is an element's integer in decimal or hex, with a minus sign for the
-    /// element's negation, or an expression such as `3*z+1`.
+    /// `point` as a point of this curve.
     ///
     /// # Errors
     ///
-    /// If the text is not a point, or the point is not on the curve.
-    pub fn parse_point(&self, text: &str) -> Result<Point, Error> {
-        notation::check_length(text)?;
-        self.point_from_columns(&notation::columns(text, 2)).unwrap_or_else(|| {
-            Err(Error::Notation(format!("{} is not a point: write X,Y or infinity", quoted(text))))
-        })
+    /// Unless its curve has the same equation.
+    pub fn lift(&self, point: &Point) -> Result<Point, Error> {
+        self.bare(point).map(|bare| self.wrap(bare.into_owned()))
     }
 
-    /// Each point times its scalar, in order, on all cores.
-    ///
-    /// The points share their inversions and fill vector lanes where that pays. It runs in the
-    /// current `rayon` pool, whose size `RAYON_NUM_THREADS` limits.
-    ///
-    /// # Errors
-    ///
-    /// If a point belongs to another curve.
-    pub fn mul_batch_vartime(&self, jobs: &[(BigInt, Point)]) -> Result<Vec<Point>, Error> {
-        if jobs.iter().any(|(_, point)| point.curve != *self) {
-            return Err(Error::NotOnCurve(self.name().to_owned()));
-        }
-        // A few pieces for each thread, so that none waits long for another.
-        let capacity = self.0.engine.batch_capacity();
-        let pieces = jobs.len().div_ceil(capacity).next_multiple_of(rayon::current_num_threads());
-        let length = jobs.len().div_ceil(pieces.max(1)).max(capacity / 4);
-        let products = jobs.par_chunks(length).flat_map_iter(|piece| self.mul_piece(piece));
-        Ok(products.collect())
-    }
-
-    /// One thread's share of a batch. Multiples of the generator go apart, to use its table.
-    fn mul_piece(&self, jobs: &[(BigInt, Point)]) -> Vec<Point> {
-        let (mut of_generator, mut general, mut points) = (Vec::new(), Vec::new(), Vec::new());
-        for (scalar, point) in jobs {
-            match &point.coordinates {
-                None => {}
-                Some(_) if point.is_generator() => {
-                    of_generator.push(residue(scalar, self.subgroup_order()))
-                }
-                Some(coordinates) => {
-                    general.push(residue(scalar, self.order()));
-                    points.push(coordinates);
-                }
-            }
-        }
-        let mut of_generator = self.0.engine.mul_generator(&of_generator).into_iter();
-        let mut general = self.0.engine.mul(&general, &points).into_iter();
-        let product = |(_, point): &(BigInt, Point)| match point.coordinates {
-            None => None,
-            Some(_) if point.is_generator() => of_generator.next().flatten(),
-            Some(_) => general.next().flatten(),
-        };
-        jobs.iter().map(product).map(|coordinates| self.trusted_point(coordinates)).collect()
-    }
-
-    /// The point in these columns of text, or `None` if they are too few or too many.
-    pub(crate) fn point_from_columns(&self, columns: &[&str]) -> Option<Result<Point, Error>> {
-        let element = |text| self.parse_element(text);
-        match columns {
-            [word] if word.eq_ignore_ascii_case("infinity") => Some(Ok(self.infinity())),
-            [x, y] => Some(element(x).and_then(|x| self.point(x, element(y)?))),
-            _ => None,
-        }
-    }
-
-    fn parse_element(&self, text: &str) -> Result<BigUint, Error> {
-        let expression = Expression::parse(text)?;
-        let Some((sign, integer)) = expression.as_signed_literal() else {
-            return Ok(expression.element(self.field())?.to_integer());
-        };
-        self.field().check_element(integer)?;
-        Ok(if sign == Sign::Minus {
-            self.field().definition().negate(integer)
-        } else {
-            integer.clone()
-        })
-    }
-
-    fn trusted_point(&self, coordinates: Option<Coordinates>) -> Point {
-        Point { curve: self.clone(), coordinates }
-    }
-}
-
-/// For the project's own benchmarks and tests. These may change in any release.
-#[doc(hidden)]
-impl Curve {
-    pub fn named_on(name: &str, backend: Backend, preference: Preference) -> Result<Self, Error> {
-        let definition = catalogue::curve(name, backend)?;
-        let (engine, kernel) = instances::choose(&definition, backend, preference);
-        Ok(Self(Arc::new(Shared { definition, engine, kernel })))
-    }
-
-    pub fn kernel(&self) -> &KernelInfo {
-        &self.0.kernel
-    }
-
-    pub fn workload(&self, operation: Operation, operands: &[Operands]) -> Box<dyn Workload + '_> {
-        self.0.engine.workload(operation, operands)
-    }
-}
-
-impl Point {
-    /// The integers of x and y, or `None` for the point at infinity.
-    pub fn coordinates(&self) -> Option<(&BigUint, &BigUint)> {
-        self.coordinates.as_ref().map(|(x, y)| (x, y))
-    }
-
-    /// This point times any integer. The generator is multiplied from a table.
+    /// The curve that becomes isomorphic to this one over the quadratic extension. The two have
+    /// 2q + 2 points together, so it knows its order if this one does.
     #[must_use]
-    pub fn mul_vartime(&self, scalar: &BigInt) -> Self {
-        self.curve.mul_piece(&[(scalar.clone(), self.clone())]).swap_remove(0)
+    pub fn quadratic_twist(&self) -> Self {
+        let (field, [a1, a2, a3, a4, a6]) = (self.field(), self.coefficients());
+        let d = field.quadratic_non_residue();
+        let coefficients = match whole(field, 2).inverse() {
+            None => {
+                [a1.clone(), a2 + &d * a1.square(), a3.clone(), a4.clone(), a6 + d * a3.square()]
+            }
+            // The right side is x^3 + b2/4*x^2 + b4/2*x + b6/4 once the square is complete.
+            Some(half) => {
+                let (b, scale) = (invariants(self.coefficients()), &d * &half);
+                let a6 = b.b6 * scale.square() * &d;
+                [field.zero(), b.b2 * &scale * half, field.zero(), b.b4 * scale * d, a6]
+            }
+        };
+        let equation = Equation::new(field, &coefficients).expect("a twist has the same j");
+        let order = self.order().map(|order| (field.order() + 1_u8) * 2_u8 - order);
+        Self::assemble(None, Arc::new(equation), Group { order, ..Group::default() })
     }
 
-    fn is_generator(&self) -> bool {
-        self.coordinates.as_ref() == Some(&self.curve.0.definition.generator)
+    /// An equal curve that computes in `field`, which may have other [methods](crate::Method) or
+    /// [count](FiniteField::counting) its operations.
+    ///
+    /// # Errors
+    ///
+    /// Unless that is equal to this curve's field.
+    pub fn over(&self, field: &FiniteField) -> Result<Self, Error> {
+        if field != self.field() {
+            return Err(Error::Mismatch(format!("{} is not over {field}", self.title())));
+        }
+        let bare = Self::new(field, self.coefficients())?;
+        let generator = self.generator().map(|generator| bare.lift(&generator)).transpose()?;
+        let group = Group { generator: generator.map(|point| point.bare), ..self.0.group.clone() };
+        let curve = Self::assemble(self.0.name.clone(), bare.0.equation.clone(), group);
+        // These are found when first used, which is not what anyone wants to count.
+        if field.is_counting() {
+            curve.subfield();
+            curve.equation().montgomery_ladder();
+        }
+        Ok(curve)
     }
 }
 
-/// `scalar` modulo `order`, which is a multiple of the order of the point in hand.
-fn residue(scalar: &BigInt, order: &BigUint) -> BigUint {
-    let remainder = scalar.magnitude() % order;
-    if scalar.sign() == Sign::Minus && !remainder.is_zero() { order - remainder } else { remainder }
+impl Curve {
+    fn assemble(name: Option<String>, equation: Arc<Equation>, group: Group) -> Self {
+        let (tables, subfield) = Default::default();
+        Self(Arc::new(Shared { name, equation, group, tables, subfield }))
+    }
+
+    fn equation(&self) -> &Equation {
+        &self.0.equation
+    }
+
+    fn wrap(&self, bare: Bare) -> Point {
+        Point { curve: self.clone(), bare }
+    }
+
+    /// `point` in the form of this curve's model.
+    fn bare<'a>(&self, point: &'a Point) -> Result<Cow<'a, Bare>, Error> {
+        if Arc::ptr_eq(&self.0.equation, &point.curve.0.equation) {
+            return Ok(Cow::Borrowed(&point.bare));
+        }
+        if self.equation() != point.curve.equation() {
+            return Err(Error::NotOnCurve(self.title()));
+        }
+        let lifted = point.coordinates().map(|(x, y)| self.point(&x, &y)).transpose()?;
+        Ok(Cow::Owned(lifted.map(|point| point.bare).unwrap_or_default()))
+    }
+
+    /// What a message calls it.
+    fn title(&self) -> String {
+        self.name().map_or_else(|| self.equation().summary(), String::from)
+    }
 }
 
 impl PartialEq for Curve {
     fn eq(&self, other: &Self) -> bool {
-        self.name() == other.name()
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.equation() == other.equation()
+                && (self.subgroup_order(), self.order()) == (other.subgroup_order(), other.order())
+                && self.generator() == other.generator())
     }
 }
 
 impl Eq for Curve {}
 
+impl Hash for Curve {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.field(), self.coefficients()).hash(state);
+    }
+}
+
+/// Its equation and its field.
+impl fmt::Display for Curve {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{} over {}", self.equation(), self.field()))
+    }
+}
+
 impl fmt::Debug for Curve {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Curve({})", self.name())
-    }
-}
-
-impl fmt::Display for Point {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.coordinates {
-            Some((x, y)) => write!(formatter, "{x:#x} {y:#x}"),
-            None => formatter.write_str("infinity"),
+        match self.name() {
+            Some(name) => write!(formatter, "Curve({name})"),
+            None => write!(formatter, "Curve({self})"),
         }
-    }
-}
-
-impl fmt::Debug for Point {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Point({}: {self})", self.curve.name())
     }
 }

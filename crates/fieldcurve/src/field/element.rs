@@ -76,7 +76,7 @@ impl Element {
         self.kernel().export(&self.value)
     }
 
-    pub(super) fn is_one(&self) -> bool {
+    pub(crate) fn is_one(&self) -> bool {
         self.kernel().equals_vartime(&self.value, &self.kernel().one())
     }
 

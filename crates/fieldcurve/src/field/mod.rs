@@ -272,8 +272,12 @@ impl FiniteField {
         Element { field: self.clone(), value }
     }
 
+    pub(crate) fn is_counting(&self) -> bool {
+        self.0.choices.counted.is_some()
+    }
+
     #[inline]
-    fn shares_kernel(&self, other: &Self) -> bool {
+    pub(crate) fn shares_kernel(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 

@@ -3,6 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::{Element, FiniteField};
+use crate::modulus::Ring;
 
 /// For an odd order q with q - 1 = 2^s * t, t odd: the subgroup of order 2^s, with a generator g.
 pub(super) struct TwoPowerRoots {
@@ -104,6 +105,32 @@ impl Element {
             partial_trace = squared + &d;
         }
         Some(root)
+    }
+}
+
+impl FiniteField {
+    /// The distinct roots, by their integers, of x^n plus the polynomial with these n coefficients,
+    /// lowest first. For odd characteristic and a small n.
+    pub(crate) fn roots_of_monic(&self, lower: &[Element]) -> Vec<Element> {
+        let (ring, one) = (Ring(self.kernel()), self.one());
+        let coefficients: Vec<_> = lower.iter().chain([&one]).map(|c| c.value.clone()).collect();
+        let mut roots: Vec<_> = ring
+            .roots(&ring.polynomial(&coefficients))
+            .into_iter()
+            .map(|root| self.wrap(root))
+            .collect();
+        roots.sort_by_cached_key(Element::to_integer);
+        roots
+    }
+
+    /// An element that is not a square, or in characteristic 2 one of trace 1: the first of 1 to
+    /// 63 and then of `random_elements(0)`. A quadratic twist is by it.
+    pub(crate) fn quadratic_non_residue(&self) -> Element {
+        let small = (1..64).map_while(|integer| self.element(integer).ok());
+        let is_binary = self.definition().is_binary();
+        (small.chain(self.random_elements(0)))
+            .find(|d| if is_binary { !d.trace().is_zero() } else { !d.is_square() })
+            .expect("half of the elements are")
     }
 }
 

@@ -283,7 +283,8 @@ fn assemble(step: Step, instance: impl FnOnce(&Arc<Step>) -> Specialised) -> (Pa
     // A matrix takes about a product's time. For a small degree, the calls outweigh either.
     let frobenius_cost = (if step.is_binomial() { 4.0 } else { 16.0 } / degree as f64)
         .clamp(if step.is_binomial() { 0.0 } else { 1.0 }, 2.0);
-    (Parts { frobenius_cost, is_chosen: subfield.0.is_chosen, ..parts }, step)
+    let Parts { instructions, is_chosen, .. } = *subfield.0;
+    (Parts { frobenius_cost, instructions, is_chosen, ..parts }, step)
 }
 
 fn polynomial_step(step: Step, product: ProductChoice) -> (Parts, Arc<Step>) {

@@ -1,5 +1,6 @@
 //! An element's coefficients over GF(p), the one form that every kernel reads and writes.
 
+use fieldcurve_core::internals::{join_digits, split_into_digits_vartime};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
@@ -70,6 +71,10 @@ impl Layout {
             self.set_coefficient(&mut digits, 0, integer);
             return digits;
         }
+        if let Ok(p) = u64::try_from(&self.characteristic) {
+            split_into_digits_vartime(&mut integer.to_u64_digits(), p, &mut digits);
+            return digits;
+        }
         let (mut rest, mut index) = (integer.clone(), 0);
         while !rest.is_zero() {
             let coefficient;
@@ -83,6 +88,11 @@ impl Layout {
     pub(crate) fn integer(&self, digits: &[u64]) -> BigUint {
         if self.is_binary() {
             return from_words(digits);
+        }
+        if let Ok(p) = u64::try_from(&self.characteristic) {
+            let mut limbs = vec![0; digits.len()];
+            join_digits(digits, p, &mut limbs);
+            return from_words(&limbs);
         }
         let coefficients = digits.chunks(self.width / 64).map(from_words);
         coefficients.rfold(BigUint::zero(), |integer, digit| integer * &self.characteristic + digit)

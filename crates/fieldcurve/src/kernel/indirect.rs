@@ -8,7 +8,7 @@ use std::sync::Arc;
 use fieldcurve_core::Mask;
 use fieldcurve_core::field::Field;
 
-use super::{Arithmetic, Blocks, Buffer, Kernel};
+use super::{Arithmetic, Buffer, Kernel};
 
 /// Aligned room for an element of some size.
 pub(crate) trait Storage: Clone + Send + Sync + 'static {
@@ -45,6 +45,30 @@ impl Storage for Buffer {
     #[inline]
     fn bytes_mut(&mut self, _size: usize) -> &mut [u8] {
         self
+    }
+}
+
+/// Room for `N` bytes, with no allocation.
+#[derive(Clone)]
+#[repr(C, align(32))]
+pub(crate) struct Inline<const N: usize>([u8; N]);
+
+impl<const N: usize> Storage for Inline<N> {
+    const CAPACITY: usize = N;
+
+    #[inline(always)]
+    fn zeroed(_size: usize) -> Self {
+        Self([0; N])
+    }
+
+    #[inline(always)]
+    fn bytes(&self, size: usize) -> &[u8] {
+        &self.0[..size]
+    }
+
+    #[inline(always)]
+    fn bytes_mut(&mut self, size: usize) -> &mut [u8] {
+        &mut self.0[..size]
     }
 }
 
@@ -100,7 +124,7 @@ pub(crate) struct Indirect<S, M> {
 impl<S: Storage, M: Mask> Indirect<S, M> {
     /// `None` unless the kernel has such lanes, and a block fits the storage.
     pub(crate) fn new(kernel: &Kernel) -> Option<Self> {
-        let blocks = Self::layout(kernel);
+        let blocks = kernel.blocks_for::<M>();
         if blocks.lanes != M::LANES || blocks.size > S::CAPACITY {
             return None;
         }
@@ -113,10 +137,6 @@ impl<S: Storage, M: Mask> Indirect<S, M> {
         Some(Self { kernel: kernel.clone(), arithmetic, size: blocks.size, one, mask: PhantomData })
     }
 
-    fn layout(kernel: &Kernel) -> Blocks<'_> {
-        if M::LANES == 1 { kernel.singles() } else { kernel.blocks() }
-    }
-
     #[inline(always)]
     fn arithmetic(&self) -> &dyn Arithmetic {
         &*self.arithmetic
@@ -124,7 +144,7 @@ impl<S: Storage, M: Mask> Indirect<S, M> {
 
     /// The bytes of a block. The bound spares each slice its check.
     #[inline(always)]
-    pub(crate) fn size(&self) -> usize {
+    fn size(&self) -> usize {
         self.size.min(S::CAPACITY)
     }
 }

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use fieldcurve_core::Mask;
 use fieldcurve_core::field::Field;
 
 use super::{Arithmetic, Buffer, Kernel};
@@ -72,7 +73,12 @@ impl Kernel {
         }
     }
 
-    pub(crate) fn singles(&self) -> Blocks<'_> {
+    /// The layout for a field with the mask `M`.
+    pub(super) fn blocks_for<M: Mask>(&self) -> Blocks<'_> {
+        if M::LANES == 1 { self.singles() } else { self.blocks() }
+    }
+
+    fn singles(&self) -> Blocks<'_> {
         let (arithmetic, size) = (self.arithmetic(), self.size());
         Blocks { field: self, packing: None, arithmetic, lanes: 1, size }
     }

@@ -20,12 +20,14 @@ mod inverses;
 mod lanes;
 mod leaf;
 mod linear;
+mod port;
 mod step;
 #[cfg(target_arch = "x86_64")]
 mod vector_words;
 
 use std::sync::Arc;
 
+use fieldcurve_core::arch::{Cpu, Portable};
 use fieldcurve_core::field::{Encoding, Field, WordPrime};
 use fieldcurve_core::{Bit, Mask};
 use num_bigint::BigUint;
@@ -38,12 +40,13 @@ pub(crate) use self::build::{Builder, Choices, InversionChoice, ProductChoice};
 pub use self::counting::Counter;
 pub(crate) use self::digits::{Layout, from_words, read_bits, xor_bits};
 pub(crate) use self::flat::power_basis;
-pub(crate) use self::indirect::{Indirect, Storage};
-pub(crate) use self::instances::{TypedVisitor, solinas_prime};
+pub(crate) use self::indirect::{Indirect, Inline, Storage};
+pub(crate) use self::instances::TypedVisitor;
 pub(crate) use self::inverses::invert_all;
 pub(crate) use self::lanes::Blocks;
 use self::lanes::Lanes;
 pub(crate) use self::linear::LinearMap;
+pub(crate) use self::port::Port;
 pub(crate) use self::step::EuclidVariant;
 
 /// How a kernel's elements relate to their coefficients over GF(p).
@@ -86,6 +89,8 @@ struct Parts {
     size: usize,
     one: Buffer,
     description: String,
+    /// What the kernel for single elements is tuned for.
+    instructions: &'static str,
     word: Option<Word>,
     /// The same arithmetic on blocks of lanes, if there is such a kernel.
     lanes: Option<Lanes>,
@@ -115,6 +120,7 @@ impl Parts {
             size,
             one,
             description,
+            instructions: <Portable>::NAME,
             word: None,
             lanes: None,
             frobenius_cost: 1.0,
@@ -159,6 +165,25 @@ impl Kernel {
 
     pub(crate) fn description(&self) -> &str {
         &self.0.description
+    }
+
+    pub(crate) fn instructions(&self) -> &'static str {
+        self.0.instructions
+    }
+
+    pub(crate) fn is_chosen(&self) -> bool {
+        self.0.is_chosen
+    }
+
+    /// The time of an inversion over that of a product, roughly. GF(p) and a binary field take
+    /// about a squaring for each bit.
+    pub(crate) fn inversion_cost(&self) -> f64 {
+        let (layout, degree) = (self.layout(), self.degree() as f64);
+        match layout.digit_bits() as f64 {
+            _ if layout.is_binary() => degree / 2.0,
+            bits if self.degree() == 1 => 1.2 * bits,
+            bits => 12.0 + 5.0 * bits / (degree * degree),
+        }
     }
 
     pub(crate) fn frobenius_cost(&self) -> f64 {
@@ -212,7 +237,7 @@ impl Kernel {
     }
 
     /// `a^(p^power)` by one map, which is built if this is the first time.
-    fn frobenius_at_once(&self, a: &[u8], power: usize) -> Buffer {
+    pub(crate) fn frobenius_at_once(&self, a: &[u8], power: usize) -> Buffer {
         match power % self.degree() {
             0 => Buffer::copy_of(a),
             power => self.result(|image| self.0.representation.frobenius(self, a, power, image)),

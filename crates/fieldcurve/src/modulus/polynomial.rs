@@ -7,6 +7,7 @@ use crate::definition::Modulus;
 use crate::error::Error;
 use crate::kernel::{Buffer, Kernel};
 use crate::patience::Patience;
+use crate::random::RandomDigits;
 
 /// The coefficients end to end, lowest first, up to the last that is not zero.
 #[derive(Clone)]
@@ -118,21 +119,65 @@ impl Ring<'_> {
         patience: Patience<'_>,
     ) -> Result<Option<Polynomial>, Error> {
         let half = &self.0.layout().characteristic >> 1_u8;
-        let probe = self.divide(probe, a).1;
-        let mut power = probe.clone();
-        for bit in (0..half.bits() - 1).rev() {
-            patience.check("taking a polynomial's factors")?;
-            power = self.divide(&self.mul(&power, &power), a).1;
-            if half.bit(bit) {
-                power = self.divide(&self.mul(&power, &probe), a).1;
-            }
-        }
-        let mut coefficients: Vec<_> =
-            (0..self.length(a)).map(|k| self.coefficient(&power, k)).collect();
-        coefficients[0] = self.0.sub(&coefficients[0], &self.0.one());
-        let factor = self.gcd(a, &self.polynomial(&coefficients), patience)?;
+        let power = self.power(probe, &half, a, patience)?;
+        let factor = self.gcd(a, &self.less_monomial(&power, 0), patience)?;
         let smaller =
             [self.divide(a, &factor).0, factor].into_iter().min_by_key(|part| self.length(part));
         Ok(smaller.filter(|part| self.length(part) > 1))
+    }
+
+    /// `base` to an exponent above 0, modulo the monic `modulus`.
+    fn power(
+        self,
+        base: &Polynomial,
+        exponent: &BigUint,
+        modulus: &Polynomial,
+        patience: Patience<'_>,
+    ) -> Result<Polynomial, Error> {
+        let base = self.divide(base, modulus).1;
+        let mut power = base.clone();
+        for bit in (0..exponent.bits() - 1).rev() {
+            patience.check("taking a polynomial's factors")?;
+            power = self.divide(&self.mul(&power, &power), modulus).1;
+            if exponent.bit(bit) {
+                power = self.divide(&self.mul(&power, &base), modulus).1;
+            }
+        }
+        Ok(power)
+    }
+
+    /// `a - x^exponent`.
+    fn less_monomial(self, a: &Polynomial, exponent: usize) -> Polynomial {
+        let length = self.length(a).max(exponent + 1);
+        let mut coefficients: Vec<_> = (0..length).map(|k| self.coefficient(a, k)).collect();
+        coefficients[exponent] = self.0.sub(&coefficients[exponent], &self.0.one());
+        self.polynomial(&coefficients)
+    }
+
+    /// The distinct roots of a short monic polynomial, in odd characteristic.
+    ///
+    /// They are those of its gcd with x^q - x, which the squareness of x + c splits.
+    pub(crate) fn roots(self, a: &Polynomial) -> Vec<Buffer> {
+        let (field, q) = (self.0, self.0.layout().order());
+        let common_factor = |a: &Polynomial, c: Buffer, exponent: &BigUint, monomial: usize| {
+            let patience = Patience::default();
+            let power = self.power(&self.polynomial(&[c, field.one()]), exponent, a, patience);
+            let gcd = power
+                .and_then(|power| self.gcd(a, &self.less_monomial(&power, monomial), patience));
+            gcd.expect("the patience has no end")
+        };
+        let (mut open, mut roots) = (vec![common_factor(a, field.zero(), &q, 1)], Vec::new());
+        let mut shifts = RandomDigits::new(field.layout(), 0).map(|digits| field.import(&digits));
+        while let Some((a, shift)) = open.pop().zip(shifts.next()) {
+            match self.length(&a) {
+                1 => {}
+                2 => roots.push(field.neg(&self.coefficient(&a, 0))),
+                _ => {
+                    let factor = common_factor(&a, shift, &(&q >> 1_u8), 0);
+                    open.extend([self.divide(&a, &factor).0, factor]);
+                }
+            }
+        }
+        roots
     }
 }

@@ -38,15 +38,12 @@ pub(crate) fn parse_field(
     builder: Builder,
     patience: Patience<'_>,
 ) -> Result<FiniteField, Error> {
-    let reader = Reader { text, patience };
-    let mut parser = Parser::new(text)?;
-    let ground = reader.located(ground(&mut parser, text))?;
-    let steps = reader.located(steps(&mut parser))?;
-    let ground = match ground {
-        Ground::Order(order) => reader.of_order(&order, builder)?,
-        Ground::Named(notation) => parse_field(&notation, builder, patience)?,
-    };
-    steps.iter().try_fold(ground, |field, step| reader.extend(&field, step))
+    Reader { text, patience, is_for_curve: false }.field(builder)
+}
+
+/// As [`parse_field`], but a field too large for a curve is refused before it is built.
+pub(crate) fn parse_field_of_curve(text: &str, builder: Builder) -> Result<FiniteField, Error> {
+    Reader { text, patience: Patience::default(), is_for_curve: true }.field(builder)
 }
 
 /// One step over `field`, whose variable is the name in `text` that `field` does not have.
@@ -55,7 +52,7 @@ pub(crate) fn parse_step(
     text: &str,
     patience: Patience<'_>,
 ) -> Result<FiniteField, Error> {
-    let reader = Reader { text, patience };
+    let reader = Reader { text, patience, is_for_curve: false };
     let modulus = super::Expression::parse(text)?.root;
     let mut parser = Parser::new(text)?;
     let mut names = std::iter::from_fn(|| Some((parser.offset(), parser.advance()?)));
@@ -120,6 +117,7 @@ fn steps<'a>(parser: &mut Parser<'a>) -> Result<Vec<Step<'a>>, Fault> {
 struct Reader<'a> {
     text: &'a str,
     patience: Patience<'a>,
+    is_for_curve: bool,
 }
 
 impl Reader<'_> {
@@ -127,8 +125,28 @@ impl Reader<'_> {
         result.map_err(|fault| fault.in_text(self.text))
     }
 
+    fn field(&self, builder: Builder) -> Result<FiniteField, Error> {
+        let mut parser = Parser::new(self.text)?;
+        let ground = self.located(ground(&mut parser, self.text))?;
+        let steps = self.located(steps(&mut parser))?;
+        let ground = match ground {
+            Ground::Order(order) => self.of_order(&order, builder)?,
+            Ground::Named(notation) => Reader { text: &notation, ..*self }.field(builder)?,
+        };
+        steps.iter().try_fold(ground, |field, step| self.extend(&field, step))
+    }
+
+    fn check_size(&self, p: &BigUint, degree: usize) -> Result<(), Error> {
+        if self.is_for_curve {
+            limits::check_curve(p, degree).map_err(Error::Limit)
+        } else {
+            Ok(())
+        }
+    }
+
     fn of_order(&self, order: &Node<'_>, builder: Builder) -> Result<FiniteField, Error> {
         let (p, degree) = self.located(prime_power(order))?;
+        self.check_size(&p, degree)?;
         let field = FiniteField::of_prime(p, builder);
         if degree == 1 {
             return Ok(field);
@@ -139,6 +157,7 @@ impl Reader<'_> {
 
     fn extend(&self, field: &FiniteField, step: &Step<'_>) -> Result<FiniteField, Error> {
         let modulus = self.located(monic_modulus(field, step))?;
+        self.check_size(field.characteristic(), field.degree() * modulus.degree)?;
         if modulus.degree > 1 {
             let quotient = Quotient::new(field.builder(), field.kernel(), &modulus, self.patience);
             if !quotient.is_field()? {

@@ -10,7 +10,7 @@ mod token;
 
 pub(crate) use columns::columns;
 pub(crate) use expression::Expression;
-pub(crate) use field::{parse_field, parse_step};
+pub(crate) use field::{parse_field, parse_field_of_curve, parse_step};
 
 use num_bigint::BigInt;
 
@@ -34,6 +34,17 @@ pub(crate) const MAX_TEXT: usize = 64 << 10;
 /// power of over 65,536 bits.
 pub fn parse_integer(text: &str) -> Result<BigInt, Error> {
     integer::integer(&Expression::parse(text)?.root).map_err(|fault| fault.in_text(text))
+}
+
+/// Reads a coefficient or a coordinate: an element's integer in decimal or hex, with a minus sign
+/// for the element's negation, or else an expression.
+pub(crate) fn parse_element(field: &FiniteField, text: &str) -> Result<Element, Error> {
+    let expression = Expression::parse(text)?;
+    let Some((sign, integer)) = expression.as_signed_literal() else {
+        return expression.element(field);
+    };
+    field.check_element(integer)?;
+    field.element(BigInt::from_biguint(sign, integer.clone()))
 }
 
 impl Expression<'_> {

@@ -32,6 +32,15 @@ pub(crate) fn modulus(field: &FieldDefinition, variable: &str, modulus: &Modulus
     Printer { field, is_signed: true }.modulus(field.steps.len(), variable, modulus)
 }
 
+/// The sum of each coefficient, given as its integer, times its monomial.
+pub(crate) fn combination(field: &FieldDefinition, terms: &[(BigUint, &str)]) -> String {
+    let printer = Printer { field, is_signed: true };
+    let term = |(integer, monomial): &(BigUint, &str)| {
+        printer.times_power(field.steps.len(), integer, monomial, usize::from(!monomial.is_empty()))
+    };
+    sum(&terms.iter().filter(|(integer, _)| !integer.is_zero()).map(term).collect::<Vec<_>>())
+}
+
 pub(crate) fn element(field: &FieldDefinition, integer: &BigUint) -> String {
     if integer.is_zero() {
         return "0".to_owned();

@@ -5,7 +5,9 @@ use std::cell::Cell;
 use fieldcurve_core::Scalar;
 use fieldcurve_core::arch::Portable;
 use fieldcurve_core::curve::batch::{self, Slot};
-use fieldcurve_core::curve::{Affine, BinaryWeierstrass, Curve, ShortWeierstrass};
+use fieldcurve_core::curve::{
+    Affine, BinaryWeierstrass, Curve, MontgomeryLadder, ShortWeierstrass,
+};
 use fieldcurve_core::field::{
     BinaryField, Counting, Counts, Encoding, Extension, Field, WordField, WordPrime,
 };
@@ -52,6 +54,20 @@ fn odd_characteristic() {
     assert_eq!(group_law(&curve(98), &counts), [[0, 4, 4], [0, 9, 3], [0, 13, 5], affine, affine]);
     assert_eq!(group_law(&curve(7), &counts), [[0, 4, 6], [0, 9, 5], [0, 13, 7], affine, affine]);
 
+    assert_eq!(group_law(&curve(0), &counts)[0], [0, 3, 4]);
+
+    // Lim and Hwang's counts, for points that need no care.
+    let (general, finite) = (curve(7), |x, y| curve(7).point(field.element(x), field.element(y)).0);
+    let (p, q) = (finite(0, 1), finite(3, 7));
+    let [big_p, big_q] = [&p, &q].map(|point| general.to_projective(point));
+    assert_eq!(cost(&counts, || general.add_vartime(&big_p, &big_q)), [0, 12, 4]);
+    assert_eq!(cost(&counts, || general.add_mixed_vartime(&big_p, &q)), [0, 8, 3]);
+    assert_eq!(cost(&counts, || general.add_affine_vartime(&p, &q)), [1, 2, 1]);
+    assert_eq!(cost(&counts, || general.double_times(&big_p, 5)), [0, 4 * 5, 4 * 5 + 2]);
+
+    let ladder = MontgomeryLadder::new(field, &field.zero(), field.one(), field.one());
+    assert_eq!(marginal_cost(&counts, 1, |k| ladder.mul(&p, &[k])), [0, 8 * 6, 8 * 4]);
+
     let (curve, point) = (curve(98), Affine::infinity(&field));
     let windows = marginal_cost(&counts, 5, |k| curve.mul(&point, &[k]));
     assert_eq!(windows, [0, 40 * 4 + 8 * 13, 40 * 4 + 8 * 5]);
@@ -74,6 +90,13 @@ fn characteristic_two() {
 
     let ladder = marginal_cost(&counts, 1, |k| curve.mul(&Affine::infinity(&field), &[k]));
     assert_eq!(ladder, [0, 8 * 6, 8 * 4]);
+
+    let general = BinaryWeierstrass::new(field, b, b).unwrap();
+    for k in 1..=8 {
+        let direct =
+            cost(&counts, || general.double_affine_times(&Affine::infinity(&field), k as usize));
+        assert_eq!(direct, [1, 5 * k - 1, 4 * k - 1]);
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What the curve code must do over every field kernel, lane by lane.
 
 use fieldcurve::BigUint;
-use fieldcurve::internals::FieldDefinition;
+use fieldcurve::internals::{FieldDefinition, PlainField};
 use fieldcurve_core::curve::batch::{self, Slot};
 use fieldcurve_core::curve::{Affine, Curve, FixedBase, Projective, Row};
 use fieldcurve_core::field::{Encoding, Field};
@@ -58,14 +58,16 @@ fn curve_through_random_points(
     random: &mut Random,
 ) -> Option<(Textbook, [Point; 2])> {
     let [x, y, free] = [(); 3].map(|()| random.below(&definition.order));
-    let with = |a: u8| Textbook::new(definition, a.into(), BigUint::ZERO);
-    let (mut curve, unit) = (with(0), with(1));
-    let t = if curve.is_binary { (BigUint::ZERO, free) } else { (free, BigUint::ZERO) };
+    let with = |a: BigUint, b| Textbook::new(definition, a, b);
+    let is_binary = definition.characteristic == 2_u8.into();
+    let t = if is_binary { (BigUint::ZERO, free) } else { (free, BigUint::ZERO) };
 
-    let f = curve.field.clone();
-    let gap = |curve: &Textbook| f.sub(&curve.excess(&x, &y), &curve.excess(&t.0, &t.1));
-    curve.a = f.mul(&gap(&curve), &f.invert(&f.sub(&gap(&curve), &gap(&unit))));
-    curve.b = curve.excess(&x, &y);
+    let f = PlainField::new(definition.clone());
+    let [gap, unit_gap] = [0_u8, 1]
+        .map(|a| with(a.into(), BigUint::ZERO))
+        .map(|curve| f.sub(&curve.excess(&x, &y), &curve.excess(&t.0, &t.1)));
+    let a = f.mul(&gap, &f.invert(&f.sub(&gap, &unit_gap)));
+    let curve = with(a.clone(), with(a, BigUint::ZERO).excess(&x, &y));
     (curve.excess(&t.0, &t.1) == BigUint::ZERO).then_some((curve, [Some((x, y)), Some(t)]))
 }
 
@@ -74,8 +76,12 @@ pub struct Suite<C>(C);
 impl<F: Encoding, C: Curve<Field = F>> Suite<C> {
     /// `None` if the curve is refused as singular.
     pub fn new(form: Form<F, C>, field: &F, textbook: &Textbook) -> Option<Self> {
-        let [a, b] = [&textbook.a, &textbook.b].map(|integer| pack(field, [integer].into_iter()));
-        match form(field.clone(), a, b) {
+        let [a, b] = textbook.a_and_b().map(|integer| pack(field, [&integer].into_iter()));
+        Self::of(form(field.clone(), a, b))
+    }
+
+    pub fn of(curve: Result<C, ParameterError>) -> Option<Self> {
+        match curve {
             Err(ParameterError::Singular) => None,
             curve => Some(Self(curve.unwrap())),
         }
@@ -130,8 +136,13 @@ impl<F: Encoding, C: Curve<Field = F>> Suite<C> {
                 curve.add_affine(&p, &q),
                 affine(curve.add_mixed(&big_p, &q)),
                 affine(curve.add(&big_p, &big_q)),
+                curve.add_affine_vartime(&p, &q),
+                affine(curve.add_mixed_vartime(&big_p, &q)),
+                affine(curve.add_vartime(&big_p, &big_q)),
             ];
             let doubles = [curve.double_affine(&p), affine(curve.double(&big_p))];
+            let octuples =
+                [curve.double_affine_times(&p, 3), affine(curve.double_times(&big_p, 3))];
             let negations = [curve.negate_affine(&p), affine(curve.negate(&big_p))];
             for (lane, &[p, q]) in pairs.iter().enumerate() {
                 let sum = textbook.add(p, q);
@@ -139,6 +150,11 @@ impl<F: Encoding, C: Curve<Field = F>> Suite<C> {
                 assert!(negations.iter().all(|ours| self.unpack(ours, lane) == textbook.negate(p)));
                 if p == q {
                     assert!(doubles.iter().all(|ours| self.unpack(ours, lane) == sum), "2{p:?}");
+                    let octuple = textbook.multiples(p).nth(8).unwrap();
+                    assert!(
+                        octuples.iter().all(|ours| self.unpack(ours, lane) == octuple),
+                        "8{p:?}"
+                    );
                 }
             }
         }

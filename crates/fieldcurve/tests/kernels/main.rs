@@ -8,4 +8,5 @@ mod refusals;
 mod run_time;
 mod samples;
 mod textbook;
+mod tiny_curves;
 mod tiny_groups;

@@ -6,30 +6,51 @@ use fieldcurve_core::field::Field;
 
 pub type Point = Option<(BigUint, BigUint)>;
 
-/// y^2 = x^3 + a*x + b in odd characteristic, and y^2 + x*y = x^3 + a*x^2 + b in even.
+/// y^2 + a1*x*y + a3*y = x^3 + a2*x^2 + a4*x + a6.
 pub struct Textbook {
     pub field: PlainField,
-    pub is_binary: bool,
-    pub a: BigUint,
-    pub b: BigUint,
+    pub coefficients: [BigUint; 5],
 }
 
 impl Textbook {
+    /// y^2 = x^3 + a*x + b in odd characteristic, and y^2 + x*y = x^3 + a*x^2 + b in even.
     pub fn new(definition: &FieldDefinition, a: BigUint, b: BigUint) -> Self {
-        let is_binary = definition.characteristic == 2_u8.into();
-        Self { field: PlainField::new(definition.clone()), is_binary, a, b }
+        let zero = || BigUint::ZERO;
+        Self::general(
+            definition,
+            match definition.characteristic == 2_u8.into() {
+                true => [1_u8.into(), a, zero(), zero(), b],
+                false => [zero(), zero(), zero(), a, b],
+            },
+        )
+    }
+
+    pub fn general(definition: &FieldDefinition, coefficients: [BigUint; 5]) -> Self {
+        Self { field: PlainField::new(definition.clone()), coefficients }
+    }
+
+    /// What `new` was given.
+    pub fn a_and_b(&self) -> [BigUint; 2] {
+        let [_, a2, _, a4, a6] = &self.coefficients;
+        [a2 + a4, a6.clone()]
     }
 
     /// The left side of the equation less the right.
     pub fn excess(&self, x: &BigUint, y: &BigUint) -> BigUint {
-        let f = &self.field;
-        let left = f.neg(&f.mul(y, &self.other_y(x, y)));
-        let a_term = f.mul(&self.a, &if self.is_binary { f.square(x) } else { x.clone() });
-        f.sub(&left, &f.add(&f.add(&f.mul(&f.square(x), x), &a_term), &self.b))
+        let (f, [_, a2, _, a4, a6]) = (&self.field, &self.coefficients);
+        let right = [a2, a4, a6].iter().fold(f.one(), |sum, a| f.add(&f.mul(&sum, x), a));
+        f.sub(&f.neg(&f.mul(y, &self.other_y(x, y))), &right)
     }
 
     fn other_y(&self, x: &BigUint, y: &BigUint) -> BigUint {
-        if self.is_binary { x ^ y } else { self.field.neg(y) }
+        let (f, [a1, _, a3, ..]) = (&self.field, &self.coefficients);
+        f.neg(&f.add(y, &f.add(&f.mul(a1, x), a3)))
+    }
+
+    /// Every point, over a field of this `order`.
+    pub fn points(&self, order: u32) -> Vec<Point> {
+        let pairs = (0..order).flat_map(|x| (0..order).map(move |y| (x.into(), y.into())));
+        pairs.filter(|(x, y)| self.excess(x, y) == BigUint::ZERO).map(Some).chain([None]).collect()
     }
 
     pub fn negate(&self, p: &Point) -> Point {
@@ -44,16 +65,15 @@ impl Textbook {
         if *q == self.negate(p) {
             return None;
         }
-        let (rise, run) = match (x1 == x2, f.square(x1)) {
-            (false, _) => (f.sub(y2, y1), f.sub(x2, x1)),
-            (true, square) if self.is_binary => (square ^ y1, x1.clone()),
-            (true, square) => (f.add(&f.add(&f.double(&square), &square), &self.a), f.double(y1)),
+        let [a1, a2, _, a4, _] = &self.coefficients;
+        let (rise, run) = if x1 == x2 {
+            let derivative = f.mul(&f.add(&f.double(&f.add(x1, a2)), x1), x1);
+            (f.sub(&f.add(&derivative, a4), &f.mul(a1, y1)), f.sub(y1, &self.other_y(x1, y1)))
+        } else {
+            (f.sub(y2, y1), f.sub(x2, x1))
         };
         let slope = f.mul(&rise, &f.invert(&run));
-        let mut x = f.sub(&f.square(&slope), &f.add(x1, x2));
-        if self.is_binary {
-            x ^= &slope ^ &self.a;
-        }
+        let x = f.sub(&f.mul(&slope, &f.add(&slope, a1)), &f.add(&f.add(x1, x2), a2));
         let y = f.add(y1, &f.mul(&slope, &f.sub(&x, x1)));
         self.negate(&Some((x, y)))
     }

@@ -3,12 +3,13 @@
 use fieldcurve::BigUint;
 use fieldcurve::internals::FieldDefinition;
 use fieldcurve_core::arch::Portable;
-use fieldcurve_core::curve::{BinaryWeierstrass, Curve, ShortWeierstrass};
+use fieldcurve_core::curve::{BinaryWeierstrass, Curve, GeneralWeierstrass, ShortWeierstrass};
 use fieldcurve_core::field::{BinaryField, Encoding, WordPrime};
 
 use crate::curve_suite::{Form, Suite};
 use crate::instances::{binary, prime};
-use crate::textbook::{Point, Textbook};
+use crate::samples::pack;
+use crate::textbook::Textbook;
 
 /// Checks every curve over the field, and returns how many were not refused as singular.
 fn every_curve<F: Encoding, C: Curve<Field = F>>(
@@ -24,8 +25,7 @@ fn every_curve<F: Encoding, C: Curve<Field = F>>(
         let suite = Suite::new(form, field, &textbook)?;
         suite.membership(&textbook, &pairs);
 
-        let finite = pairs.iter().filter(|(x, y)| textbook.excess(x, y) == BigUint::ZERO);
-        let points: Vec<Point> = finite.cloned().map(Some).chain([None]).collect();
+        let points = textbook.points(order.into());
         suite.group_law(&textbook, &points);
 
         let mut all = Vec::new();
@@ -71,6 +71,28 @@ fn every_curve_over_small_binary_fields() {
         let field = BinaryField::<_, 1, 1>::new(Portable::<u32>::new(), &modulus).unwrap();
         assert_eq!(every_curve(BinaryWeierstrass::new, &field, &binary(&modulus)), q * q - q);
     }
+}
+
+/// Of the q^5 equations over GF(q), q^4 are singular.
+#[test]
+fn every_general_equation_in_characteristic_2_and_3() {
+    fn regular<F: Encoding>(field: &F, definition: &FieldDefinition, q: u32) -> u32 {
+        let check = |index: u32| {
+            let textbook = Textbook::general(
+                definition,
+                [0, 1, 2, 3, 4].map(|i| (index / q.pow(i) % q).into()),
+            );
+            let coefficients =
+                textbook.coefficients.each_ref().map(|a| pack(field, [a].into_iter()));
+            Suite::of(GeneralWeierstrass::new(field.clone(), coefficients))?
+                .group_law(&textbook, &textbook.points(q));
+            Some(())
+        };
+        (0..q.pow(5)).filter_map(check).count() as u32
+    }
+    assert_eq!(regular(&WordPrime::<u32>::new(3).unwrap(), &prime("3"), 3), 243 - 81);
+    let field = BinaryField::<_, 1, 1>::new(Portable::<u32>::new(), &[2, 1, 0]).unwrap();
+    assert_eq!(regular(&field, &binary(&[2, 1, 0]), 4), 1024 - 256);
 }
 
 /// The products are PARI's.

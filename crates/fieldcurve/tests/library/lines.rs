@@ -2,7 +2,8 @@
 
 use std::io::{self, Cursor, Read};
 
-use fieldcurve::{Curve, Error, mul_lines_vartime};
+use fieldcurve::internals::{How, Products, Writing};
+use fieldcurve::{Error, Point};
 use proptest::prelude::*;
 
 use crate::seeded;
@@ -17,25 +18,29 @@ impl Read for Trickle {
     }
 }
 
-fn curve() -> Curve {
-    Curve::named("smart-binary").unwrap()
+fn generator() -> Point {
+    crate::generator(&crate::named("smart-binary"))
+}
+
+fn products() -> Products {
+    Products::new(generator().curve().clone(), How::Fastest, Writing::Coordinates).unwrap()
 }
 
 fn run(input: impl Into<Vec<u8>>, read_size: usize) -> (String, Result<(), Error>) {
     let mut output = Vec::new();
     let input = Trickle(Cursor::new(input.into()), read_size);
-    let outcome = mul_lines_vartime(&curve(), input, &mut output);
+    let outcome = products().each(input, &mut output);
     (String::from_utf8(output).unwrap(), outcome)
 }
 
 fn multiples(scalars: impl IntoIterator<Item = i32>) -> String {
-    let generator = curve().generator();
+    let generator = generator();
     scalars.into_iter().map(|k| format!("{}\n", generator.mul_vartime(&k.into()))).collect()
 }
 
 #[test]
 fn files_as_people_save_them_read_like_clean_ones() {
-    let double = curve().generator().mul_vartime(&2.into());
+    let double = generator().mul_vartime(&2.into());
     let clean = format!("5\n-3 {double}\n4 infinity\n");
     let utf16 = format!("\u{feff}{clean}").encode_utf16().collect::<Vec<_>>();
     let variants: [Vec<u8>; 15] = [
@@ -98,8 +103,16 @@ fn a_long_batch_stays_in_order() {
 }
 
 #[test]
+fn a_sum_is_one_line_or_none() {
+    let input: String = (0..300_000).map(|k| format!("{}\n", k % 3)).collect();
+    assert_eq!(products().sum(Cursor::new(input)).unwrap(), multiples([300_000]));
+    assert_eq!(products().sum(io::empty()).unwrap(), multiples([0]));
+    assert!(matches!(products().sum("1\n?".as_bytes()), Err(Error::Line { number: 2, .. })));
+}
+
+#[test]
 fn a_line_without_end_is_refused() {
-    let outcome = mul_lines_vartime(&curve(), io::repeat(b'1'), io::sink());
+    let outcome = products().each(io::repeat(b'1'), io::sink());
     assert!(matches!(outcome, Err(Error::Line { number: 1, .. })));
 }
 

@@ -2,6 +2,9 @@
 
 mod arrays;
 mod counts;
+mod curve_counts;
+mod curve_files;
+mod curves;
 mod field_notation;
 mod lines;
 mod multiplication;
@@ -9,7 +12,7 @@ mod notation;
 mod operations;
 mod pari;
 
-use fieldcurve::FiniteField;
+use fieldcurve::{Curve, FiniteField, Point};
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases in every run.
@@ -19,4 +22,12 @@ fn seeded(cases: u32) -> Config {
 
 fn field(notation: &str) -> FiniteField {
     FiniteField::new(notation).unwrap_or_else(|error| panic!("{notation}: {error}"))
+}
+
+fn named(name: &str) -> Curve {
+    Curve::named(name).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+fn generator(curve: &Curve) -> Point {
+    curve.generator().unwrap()
 }

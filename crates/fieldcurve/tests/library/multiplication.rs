@@ -1,16 +1,31 @@
 //! Products on the catalogue's curves, against PARI/GP and NIST's vectors.
 
-use fieldcurve::internals::{Backend, Preference};
-use fieldcurve::{BigInt, BigUint, Curve, Error, Point};
+use std::collections::BTreeMap;
+
+use fieldcurve::internals::Backend;
+use fieldcurve::{BigInt, Curve, Error, FiniteField, Method, Multiplication};
 use fieldcurve_oracle::{Gp, records};
+
+use crate::{generator, named};
+
+fn on(curve: &Curve, backend: Backend) -> Curve {
+    curve.over(&FiniteField::on(&curve.field().to_string(), backend).unwrap()).unwrap()
+}
 
 /// The curve on each of its kernels.
 fn kernels(name: &str) -> Vec<Curve> {
-    let choices = [Backend::Auto, Backend::Portable]
-        .map(|backend| [(backend, Preference::Fastest), (backend, Preference::General)]);
-    let curve = |&(backend, preference)| Curve::named_on(name, backend, preference).unwrap();
-    let mut curves: Vec<_> = choices.as_flattened().iter().map(curve).collect();
-    curves.dedup_by(|a, b| a.kernel() == b.kernel());
+    let mut curves = Vec::new();
+    for curve in
+        [Backend::Auto, Backend::Avx2, Backend::Portable].map(|backend| on(&named(name), backend))
+    {
+        let general =
+            curve.field().with(Method::Montgomery).map(|field| curve.over(&field).unwrap());
+        for curve in general.into_iter().chain([curve]) {
+            if curves.iter().all(|other: &Curve| other.kernel() != curve.kernel()) {
+                curves.push(curve);
+            }
+        }
+    }
     curves
 }
 
@@ -30,15 +45,10 @@ fn assert_products(curve: &Curve, cases: &[(BigInt, String, String)]) {
 fn agrees_with_pari(name: &str) {
     let Some(mut gp) = Gp::for_test() else { return };
     gp.choose_curve(name);
-    let curve = Curve::named(name).unwrap();
-    assert_eq!(curve.generator().to_string(), gp.text("text(G)"));
-    assert_eq!(curve.subgroup_order(), &gp.number("R"));
-    gp.run(&format!("N = {}; setrand(1)", curve.order()));
-    // A multiple of R in Hasse's interval, which is narrower than R.
-    let is_order = "ellisoncurve(E, G) && isprime(R) && ellmul(E, G, R) == [0] && N % R == 0";
-    assert_eq!(gp.text(is_order), "1");
-    let q = curve.field().order();
-    assert_eq!(gp.text(&format!("(N - {q} - 1)^2 <= 4 * {q}")), "1");
+    let curve = named(name);
+    assert_eq!(generator(&curve).to_string(), gp.text("text(G)"));
+    assert_eq!(curve.subgroup_order(), Some(&gp.number("R")));
+    gp.run(&format!("N = {}; setrand(1)", curve.order().unwrap()));
 
     // R times a random point has an order that divides the cofactor.
     gp.run(
@@ -84,64 +94,98 @@ fn smart_binary_agrees_with_pari() {
 }
 
 #[test]
-fn published_p192_key_pairs() {
+fn published_key_pairs() {
     let Some(records) = records("keypair.jsonl") else { return };
-    let curves = kernels("P-192");
-    let mut cases = Vec::new();
-    for record in &records {
-        if Curve::named(record.text("curve")).is_ok_and(|curve| curve == curves[0]) {
+    let mut curves = BTreeMap::<_, Vec<_>>::new();
+    records.iter().for_each(|record| curves.entry(record.text("curve")).or_default().push(record));
+    assert_eq!(curves.len(), 15);
+    for (name, records) in curves {
+        let (curve, mut cases) = (named(name), Vec::new());
+        let (g, minus_g) = (generator(&curve), -generator(&curve));
+        let mut methods = Multiplication::all().cycle();
+        for record in records {
             let d = BigInt::from(record.number("d"));
             let public = format!("{:#x} {:#x}", record.number("qx"), record.number("qy"));
+            assert_eq!(g.mul(&d.magnitude().to_bytes_be()).to_string(), public);
+            let by_a_method = methods.find_map(|method| g.mul_by_vartime(&d, method).ok());
+            assert_eq!(by_a_method.unwrap().to_string(), public);
             // -G has no table.
-            let (x, y) = coordinates(&curves[0].generator());
-            cases.push((-&d, format!("{x} -{y}"), public.clone()));
-            cases.push((d, format!("{x} {y}"), public));
+            cases.push((-&d, minus_g.to_string(), public.clone()));
+            cases.push((d, g.to_string(), public));
         }
+        assert_products(&curve, &cases);
+        assert_products(&on(&curve, Backend::Portable), &cases[..2]);
     }
-    assert_eq!(cases.len(), 2 * 13);
-    for curve in &curves {
-        assert_products(curve, &cases);
-    }
-}
-
-fn coordinates(point: &Point) -> (BigUint, BigUint) {
-    point.coordinates().map(|(x, y)| (x.clone(), y.clone())).unwrap()
 }
 
 /// The lengths straddle a vector, the threshold for batching, and a piece.
 #[test]
 fn a_batch_of_any_length_keeps_its_order() {
-    for name in ["smart-oef", "secp192r1"] {
-        let curve = Curve::named(name).unwrap();
-        let point = curve.generator().mul_vartime(&7.into());
-        let expected: Vec<_> =
-            (0..1100).map(|k| curve.generator().mul_vartime(&(7 * k).into())).collect();
-        for length in [0, 1, 7, 15, 16, 17, 191, 192, 193, 1100] {
-            let jobs: Vec<_> = (0..length).map(|k| (k.into(), point.clone())).collect();
-            assert_eq!(curve.mul_batch_vartime(&jobs).unwrap(), expected[..length]);
+    for name in ["smart-oef", "secp112r1", "sect113r1", "lim-hwang-3"] {
+        let (curve, g) = (named(name), generator(&named(name)));
+        let (g, point) = (curve.lift(&g).unwrap(), curve.lift(&g.mul_vartime(&7.into())).unwrap());
+        let multiples =
+            std::iter::successors(Some(curve.infinity()), |multiple| Some(multiple + &point));
+        let expected: Vec<_> = multiples.take(1100).collect();
+        for length in [0, 1, 3, 4, 7, 8, 17, 193, 1100] {
+            for (base, factor) in [(&point, 1), (&g, 7)] {
+                let jobs: Vec<_> =
+                    (0..length).map(|k| ((factor * k).into(), base.clone())).collect();
+                assert_eq!(curve.mul_batch_vartime(&jobs).unwrap(), expected[..length]);
+            }
+        }
+    }
+}
+
+/// The points are known multiples of G, so the sum is one too.
+#[test]
+fn a_sum_of_any_length() {
+    for name in ["smart-oef", "sect113r1", "secp112r1"] {
+        let curve = named(name);
+        let integers = |seed| {
+            curve
+                .field()
+                .random_elements(seed)
+                .map(|a| BigInt::from(a.to_integer()) - (BigInt::from(1) << 100))
+        };
+        let of_generator: Vec<_> = integers(1).take(3000).map(|m| (m, generator(&curve))).collect();
+        let jobs: Vec<_> =
+            integers(2).zip(curve.mul_batch_vartime(&of_generator).unwrap()).collect();
+        for length in [0, 1, 2, 127, 129, 3000] {
+            let logarithm = integers(1).zip(integers(2)).take(length).map(|(m, k)| m * k).sum();
+            let (expected, jobs) = (generator(&curve).mul_vartime(&logarithm), &jobs[..length]);
+            assert_eq!(curve.msm_vartime(jobs).unwrap(), expected);
+            for method in
+                [Multiplication::Interleaved, Multiplication::Buckets, Multiplication::Naf]
+            {
+                assert!(
+                    length > 200 || curve.msm_by_vartime(jobs, method).unwrap() == expected,
+                    "{method}"
+                );
+            }
         }
     }
 }
 
 #[test]
 fn foreign_points_are_refused() {
-    let (curve, other) = (Curve::named("P-192").unwrap(), Curve::named("smart-oef").unwrap());
-    let (x, y) = coordinates(&curve.generator());
-    assert!(matches!(curve.point(x.clone(), &y + 1_u8), Err(Error::NotOnCurve(_))));
-    assert!(matches!(curve.point(0_u8.into(), 0_u8.into()), Err(Error::NotOnCurve(_))));
-    assert!(matches!(curve.point(x + curve.field().order(), y), Err(Error::NotAnElement { .. })));
-    let jobs = [(1.into(), other.generator())];
+    let (curve, other) = (named("P-192"), named("prime192v2"));
+    let (x, y) = generator(&curve).coordinates().unwrap();
+    assert!(matches!(curve.point(&x, &(&y + curve.field().one())), Err(Error::NotOnCurve(_))));
+    assert!(matches!(curve.point(&x, &crate::field("m31").one()), Err(Error::Mismatch(_))));
+    let jobs = [(1.into(), generator(&other))];
     assert!(matches!(curve.mul_batch_vartime(&jobs), Err(Error::NotOnCurve(_))));
+    assert!(matches!(curve.msm_vartime(&jobs), Err(Error::NotOnCurve(_))));
+    assert_ne!(curve.infinity(), other.infinity());
 }
 
 #[test]
 fn the_portable_backend_uses_no_tuned_kernel() {
     for (name, variant) in
-        [("secp192r1", "special"), ("smart-oef", "oef"), ("smart-binary", "binary")]
+        [("smart-oef", "oef"), ("smart-binary", "binary"), ("brainpoolP256r1", "montgomery")]
     {
-        let curve = Curve::named_on(name, Backend::Portable, Preference::Fastest).unwrap();
-        assert_eq!((curve.kernel().instructions, curve.kernel().lanes), ("portable", 1));
-        assert_eq!(curve.kernel().variant, variant);
+        let kernel = on(&named(name), Backend::Portable).kernel();
+        assert_eq!((kernel.instructions, kernel.lanes, kernel.variant), ("portable", 1, variant));
     }
 }
 
@@ -154,7 +198,10 @@ fn tuned_kernels_are_chosen_where_the_processor_has_them() {
         ("smart-binary", "pclmulqdq", fieldcurve_core::arch::Pclmul::detect().is_some()),
     ];
     for (name, instructions, present) in expectations {
-        let curve = Curve::named_on(name, Backend::Auto, Preference::Fastest).unwrap();
+        let curve = on(&named(name), Backend::Auto);
         assert_eq!(curve.kernel().instructions, if present { instructions } else { "portable" });
+    }
+    for (name, _) in Curve::catalogue().take(30) {
+        assert_eq!(named(name).kernel().lanes, named(name).field().lanes(), "{name}");
     }
 }

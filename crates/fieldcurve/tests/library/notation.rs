@@ -58,14 +58,15 @@ fn a_refusal_names_its_cause() {
 #[test]
 fn points() {
     let curve = Curve::named("smart-oef").unwrap();
-    let generator = curve.generator();
-    let (x, y) = generator.coordinates().unwrap();
+    let generator = crate::generator(&curve);
+    let (x, y) = generator.coordinates().map(|(x, y)| (x.to_integer(), y.to_integer())).unwrap();
     let spellings = [
         format!("{x},{y}"),
         format!("{generator}"),
         format!("({x:#x}, {y:#x})"),
         format!("[\"{x}\"; '{y}']"),
         format!("z + 3, {y}"),
+        format!("04{x:048x}{y:048X}"),
         format!("Z^7/2 + 6/2, {y:#x}*z⁻¹*z"),
     ];
     for text in spellings {
@@ -80,6 +81,8 @@ fn points() {
     let refusals = [
         ("1", "write X,Y"),
         ("1,2,3", "write X,Y"),
+        ("0x0201", "02 is followed by 1 bytes, and needs 24"),
+        ("05", "starts with 05"),
         ("1,2", "not on the curve"),
         ("t,2", "variable is z"),
         ("1/(z-z),2", "division by zero"),
@@ -95,9 +98,9 @@ fn points() {
 #[test]
 fn curve_names() {
     for name in ["P-192", "p192", "prime192v1", " SECP192R1 ", "P−192"] {
-        assert_eq!(Curve::named(name).unwrap().name(), "secp192r1");
+        assert_eq!(Curve::named(name).unwrap().name(), Some("secp192r1"));
     }
-    assert!(Curve::named("P-193").unwrap_err().to_string().contains("smart-oef"));
+    assert!(Curve::named("P-193").unwrap_err().to_string().contains("fieldcurve list"));
 }
 
 /// A fully bracketed expression, and its value.

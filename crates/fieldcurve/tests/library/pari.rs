@@ -13,14 +13,14 @@ tower(n, k = #X) = if(k == 0, n * ONE, my(d = digits(n, B[k])); \
 draw(p, n) = my(f); until(polisirreducible(Mod(f, p)), f = z^n + sum(j = 0, n - 1, random(p) * z^j)); f;
 ";
 
-fn start() -> Option<Gp> {
+pub fn start() -> Option<Gp> {
     let mut gp = Gp::for_test()?;
     gp.run(TOWERS);
     gp.run("setrand(1)");
     Some(gp)
 }
 
-fn choose(gp: &mut Gp, field: &FiniteField) {
+pub fn choose(gp: &mut Gp, field: &FiniteField) {
     let (p, degree) = (field.characteristic(), field.degree());
     gp.run(&format!("field({p}, lift(ffinit({p}, {degree}, 'z))); X = B = []"));
     for step in &field.definition().steps {

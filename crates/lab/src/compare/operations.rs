@@ -21,7 +21,7 @@ const fn timed(
     Timed { operation, key, label, operands }
 }
 
-pub(super) const BATCH: usize = 1024;
+const BATCH: usize = 1024;
 
 pub(super) const OPERATIONS: &[Timed] = &[
     timed(Operation::Add, "add", "add", 64),

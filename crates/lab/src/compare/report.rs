@@ -6,8 +6,8 @@ use fieldcurve::Curve;
 use fieldcurve::internals::Operation;
 use serde::{Serialize, Serializer};
 
-use super::operations::OPERATIONS;
-use crate::chart::{Panel, bar_panels};
+use super::operations::{OPERATIONS, Timed};
+use crate::chart::{Bar, Panel, Section, bar_panels};
 use crate::machine;
 use crate::table::{Table, duration, figure};
 
@@ -54,7 +54,7 @@ impl Row {
     fn new(curve: &Curve, ns: Vec<f64>) -> Self {
         let (kernel, ns) = (curve.kernel(), ByOperation(ns));
         Self {
-            curve: curve.name().to_owned(),
+            curve: curve.name().map_or_else(|| shortened(&curve.equation_text()), String::from),
             variant: kernel.variant,
             field: curve.field().to_string(),
             kernel: kernel.instructions,
@@ -72,6 +72,14 @@ impl Row {
         let lanes = if self.lanes > 1 { format!(", {} lanes", self.lanes) } else { String::new() };
         format!("{} over {}, on {}{lanes}", self.title(), self.field, self.kernel)
     }
+}
+
+/// An equation that is short enough to head a column.
+fn shortened(equation: &str) -> String {
+    equation
+        .get(..27)
+        .filter(|_| equation.len() > 30)
+        .map_or(equation.to_owned(), |start| format!("{start}..."))
 }
 
 /// The indices of `rows`, the least `cost` first.
@@ -93,16 +101,26 @@ impl Comparison {
         Self { backend: kernels.join("+"), cpu: machine::processor(), rows, winners }
     }
 
+    /// Nanoseconds for one operation on the curve at `index`.
+    pub(crate) fn time(&self, index: usize, operation: Operation) -> f64 {
+        self.rows[index].ns.of(operation)
+    }
+
     /// A bar chart for each operation, as one SVG document.
     pub fn to_svg(&self) -> String {
-        let panels: Vec<_> = (OPERATIONS.iter().enumerate())
-            .map(|(index, timed)| Panel {
-                title: timed.label,
-                ns: self.rows.iter().map(|row| row.ns.0[index]).collect(),
-            })
-            .collect();
+        let panel = |(index, timed): (usize, &Timed)| {
+            let times = self.rows.iter().map(|row| row.ns.0[index]);
+            let longest = times.clone().fold(0.0, f64::max);
+            let bar = |(series, ns)| Bar { series, share: ns / longest, label: duration(ns) };
+            Panel { title: timed.label.to_owned(), bars: times.enumerate().map(bar).collect() }
+        };
+        let panels = OPERATIONS.iter().enumerate().map(panel).collect();
         let series: Vec<_> = self.rows.iter().map(Row::description).collect();
-        bar_panels(&format!("Time for one operation on {}", self.cpu), &series, &panels)
+        bar_panels(
+            &format!("Time for one operation on {}", self.cpu),
+            &series,
+            &[Section { title: None, panels }],
+        )
     }
 
     fn table(&self) -> Table {

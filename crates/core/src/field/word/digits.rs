@@ -28,13 +28,7 @@ pub(in crate::field) fn decode_vartime<F: WordField>(
     let (mut limbs, mut residues) = (F::Residues::zeroed(), F::Residues::zeroed());
     let integer = words(&mut limbs);
     limb::read_be_bytes_vartime(bytes, integer)?;
-    for digit in words(&mut residues) {
-        for limb in integer.iter_mut().rev().skip_while(|limb| **limb == 0) {
-            let dividend = u128::from(*digit) << 64 | u128::from(*limb);
-            *limb = (dividend / u128::from(p)) as u64;
-            *digit = (dividend as u64).wrapping_sub(limb.wrapping_mul(p));
-        }
-    }
+    split_into_digits_vartime(integer, p, words(&mut residues));
     integer.iter().all(|&limb| limb == 0).then(|| field.element(residues))
 }
 
@@ -49,14 +43,31 @@ pub(in crate::field) fn encode<F: WordField>(
     limb::to_be_bytes(words(&mut integer), bytes);
 }
 
+/// Writes the digits of `integer` in base `p` over zeros, and leaves in it what they do not hold.
+pub fn split_into_digits_vartime(integer: &mut [u64], p: u64, digits: &mut [u64]) {
+    for digit in digits {
+        for limb in integer.iter_mut().rev().skip_while(|limb| **limb == 0) {
+            let dividend = u128::from(*digit) << 64 | u128::from(*limb);
+            *limb = (dividend / u128::from(p)) as u64;
+            *digit = (dividend as u64).wrapping_sub(limb.wrapping_mul(p));
+        }
+    }
+}
+
+/// Writes the integer with these `digits` in base `p` over as many zeros.
+///
 /// Horner's rule. After k digits the value is below p^k, so it has at most k limbs.
-fn evaluate<R: Pod>(p: u64, mut digits: R) -> R {
-    let mut integer = R::zeroed();
-    for (taken, &digit) in words(&mut digits).iter().rev().enumerate() {
+pub fn join_digits(digits: &[u64], p: u64, integer: &mut [u64]) {
+    for (taken, &digit) in digits.iter().rev().enumerate() {
         let mut carry = digit;
-        for limb in &mut words(&mut integer)[..=taken] {
+        for limb in &mut integer[..=taken] {
             (*limb, carry) = limb.carrying_mul(p, carry);
         }
     }
+}
+
+fn evaluate<R: Pod>(p: u64, mut digits: R) -> R {
+    let mut integer = R::zeroed();
+    join_digits(words(&mut digits), p, words(&mut integer));
     integer
 }

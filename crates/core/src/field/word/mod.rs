@@ -2,7 +2,7 @@
 
 mod classical;
 mod convolution;
-pub(super) mod digits;
+pub(crate) mod digits;
 mod lanes;
 mod single;
 

@@ -12,7 +12,7 @@ use fieldcurve_core::Bit;
 use fieldcurve_core::arch::{Carryless, Multiplier, Portable};
 use fieldcurve_core::field::{
     Encoding, Extension, Field, Montgomery, P192, P224, P256, P384, PrimeField, PseudoMersenne,
-    Quadratic, Solinas, SolinasPrime, WordField, WordPrime,
+    Quadratic, Reduction, Solinas, SolinasPrime, WordField, WordPrime,
 };
 use fieldcurve_core::internals::{ClassicalPrime, WordReduction, conjugate_product};
 use num_bigint::{BigInt, BigUint};
@@ -121,25 +121,32 @@ fn several_words<C: Multiplier<Limb = u64>>(cpu: C, p: &BigUint, any_form: bool)
     })
 }
 
-fn in_limbs<C: Multiplier>(reduction: &str, limbs: usize) -> String {
-    format!("{reduction}, {limbs} limbs, {}", C::NAME)
+fn in_limbs<C: Multiplier<Limb = u64>, R, const N: usize>(
+    cpu: C,
+    p: &BigUint,
+    (name, reduction): (&str, R),
+) -> Parts
+where
+    R: Reduction<u64, N> + Send + Sync + 'static,
+{
+    let description = format!("{name}, {N} limbs, {}", C::NAME);
+    let parts = prime_leaf::<_, false>(PrimeField::new(cpu, reduction), p, description);
+    Parts { instructions: C::NAME, ..parts }
 }
 
 fn montgomery<C: Multiplier<Limb = u64>, const N: usize>(cpu: C, p: &BigUint) -> Option<Parts> {
-    let field = PrimeField::new(cpu, Montgomery::<_, N>::new(&p.to_bytes_be()).ok()?);
-    Some(prime_leaf::<_, false>(field, p, in_limbs::<C>("Montgomery", N)))
+    Some(in_limbs(cpu, p, ("Montgomery", Montgomery::<_, N>::new(&p.to_bytes_be()).ok()?)))
 }
 
 fn pseudo_mersenne<C: Multiplier<Limb = u64>, const N: usize>(
     cpu: C,
     p: &BigUint,
 ) -> Option<Parts> {
-    let field = PrimeField::new(cpu, PseudoMersenne::<_, N>::new(&p.to_bytes_be()).ok()?);
-    Some(prime_leaf::<_, false>(field, p, in_limbs::<C>("pseudo-Mersenne", N)))
+    Some(in_limbs(cpu, p, ("pseudo-Mersenne", PseudoMersenne::<_, N>::new(&p.to_bytes_be()).ok()?)))
 }
 
 /// The value of a Solinas prime.
-pub(crate) fn solinas_prime<P: SolinasPrime>() -> BigUint {
+fn solinas_prime<P: SolinasPrime>() -> BigUint {
     let tail: BigInt = P::TAIL.iter().map(|&(sign, exponent)| BigInt::from(sign) << exponent).sum();
     ((BigInt::one() << P::BITS) - tail).into_parts().1
 }
@@ -149,13 +156,7 @@ where
     C: Multiplier<Limb = u64>,
     P: SolinasPrime + Send + Sync + 'static,
 {
-    (*p == solinas_prime::<P>()).then(|| {
-        prime_leaf::<_, false>(
-            PrimeField::new(cpu, Solinas::<P, _, N>::new()),
-            p,
-            in_limbs::<C>("Solinas", N),
-        )
-    })
+    (*p == solinas_prime::<P>()).then(|| in_limbs(cpu, p, ("Solinas", Solinas::<P, _, N>::new())))
 }
 
 /// GF(p) with one of the papers' reductions, if p fits a word and that reduction.
@@ -201,12 +202,8 @@ fn wide_binary<C: Carryless<Limb = u64>>(cpu: C, modulus: &Modulus) -> Parts {
         ));
     });
     let description = format!("carry-less, any length, {}", C::NAME);
-    ground(
-        WideBinary::new(cpu, degree, &tail),
-        inversion,
-        Layout::new(2_u8.into(), degree),
-        description,
-    )
+    let (field, layout) = (WideBinary::new(cpu, degree, &tail), Layout::new(2_u8.into(), degree));
+    Parts { instructions: C::NAME, ..ground(field, inversion, layout, description) }
 }
 
 fn array_of<E: Pod, const N: usize>(coefficients: &[Buffer]) -> [E; N] {

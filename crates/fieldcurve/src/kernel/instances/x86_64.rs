@@ -48,6 +48,7 @@ pub(super) fn with_vectors(
     Some(Parts {
         arithmetic: Arc::new(VectorWords { single: Leaf(field), lanes: full }),
         lanes: Some(blocks),
+        instructions: Avx2::NAME,
         description: format!("{}, {}", parts.description, Avx2::NAME),
         ..parts.clone()
     })
@@ -94,7 +95,7 @@ pub(super) fn binary(modulus: &Modulus, backend: Backend) -> Option<Parts> {
         let lanes = Vpclmul::detect().and_then(|cpu| BinaryField::<_, N, N>::new(cpu, &exponents).ok());
         let lanes = lanes.map(|lanes| Lanes::transposed::<u64>(Arc::new(Leaf::<_>(lanes)), 4));
         let layout = Layout::new(2_u8.into(), modulus.degree);
-        Some(Parts { lanes, ..ground(field, field.inversion(), layout, description) })
+        Some(Parts { lanes, instructions: Pclmul::NAME, ..ground(field, field.inversion(), layout, description) })
     })
 }
 

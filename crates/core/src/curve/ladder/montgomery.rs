@@ -1,0 +1,93 @@
+//! The ladder in Montgomery's form B*y^2 = u^3 + A*u^2 + u, in odd characteristic.
+
+use super::{Abscissa, AbscissaLaw, climb};
+use crate::curve::Affine;
+use crate::field::{Field, Fraction, divide_all};
+use crate::scalar::Scalar;
+
+/// Multiplies points of y^2 = f(x) by way of the curve's Montgomery form, in 6M + 4S for each bit.
+///
+/// That form needs a root e of the cubic f whose derivative there is a square, s^2. Then
+/// u = (x - e)/s, A = (3e + a2)/s and B = 1/s^3.
+#[derive(Clone)]
+pub struct MontgomeryLadder<F: Field> {
+    field: F,
+    e: F::Element,
+    s: F::Element,
+    s_inverse: F::Element,
+    twice_a: F::Element,
+    /// (A + 2)/4.
+    doubling_factor: F::Element,
+    /// 1/(2B).
+    y_factor: F::Element,
+}
+
+impl<F: Field> MontgomeryLadder<F> {
+    /// The ladder for the cubic whose x^2 has the coefficient `a2`, given its `e` and `s`.
+    pub fn new(field: F, a2: &F::Element, e: F::Element, s: F::Element) -> Self {
+        let f = &field;
+        let two = f.double(&f.one());
+        let (half, s_inverse) = (f.invert(&two), f.invert(&s));
+        let a = f.mul(&f.add(&f.add(&f.double(&e), &e), a2), &s_inverse);
+        Self {
+            doubling_factor: f.mul(&f.add(&a, &two), &f.square(&half)),
+            y_factor: f.mul(&f.mul(&f.square(&s), &s), &half),
+            twice_a: f.double(&a),
+            field,
+            e,
+            s,
+            s_inverse,
+        }
+    }
+
+    /// As [`Curve::mul`](crate::curve::Curve::mul), for one inversion.
+    ///
+    /// # Panics
+    ///
+    /// If there are more scalars than lanes.
+    pub fn mul(&self, p: &Affine<F>, scalars: &[Scalar<'_>]) -> Affine<F> {
+        let f = &self.field;
+        let u = f.mul(&f.sub(&p.x, &self.e), &self.s_inverse);
+        let [product, next] = enter!(f, climb(f, self, &u, scalars));
+        let mut fractions =
+            [(product.x, &product.z), (next.x, &next.z), (self.y_factor.clone(), &p.y)]
+                .map(|(numerator, denominator)| Fraction::new(f, numerator, denominator));
+        divide_all(f, &mut fractions, |fraction| fraction);
+        let [product, next, y_scale] = fractions;
+
+        // The y of k*P, from the abscissas of P, k*P and (k+1)*P
+        let (u0, twice_a) = (&product.value, &self.twice_a);
+        let sum = f.mul(&f.add(&f.mul(u0, &u), &f.one()), &f.add(&f.add(u0, &u), twice_a));
+        let rest = f.add(&f.mul(&f.square(&f.sub(u0, &u)), &next.value), twice_a);
+        let y = f.mul(&f.sub(&sum, &rest), &y_scale.value);
+        let recovered = Affine::new((f.add(&f.mul(u0, &self.s), &self.e), y), product.undefined);
+
+        // If (k+1)*P is infinity, k*P is -P. So it is for P of order 2, unless k is even.
+        let is_even = !Scalar::bits_of_lanes::<F::Mask>(scalars, 0)(0);
+        let minus_p =
+            Affine::new((p.x.clone(), f.neg(&p.y)), p.infinity | (y_scale.undefined & is_even));
+        Affine::select(f, next.undefined | y_scale.undefined | p.infinity, &minus_p, &recovered)
+    }
+}
+
+impl<F: Field> AbscissaLaw<F> for MontgomeryLadder<F> {
+    /// Cost: 3M + 2S.
+    #[inline(always)]
+    fn double_abscissa(&self, p: &Abscissa<F>) -> Abscissa<F> {
+        let f = &self.field;
+        let (plus, minus) = (f.square(&f.add(&p.x, &p.z)), f.square(&f.sub(&p.x, &p.z)));
+        let four_xz = f.sub(&plus, &minus);
+        let z = f.mul(&four_xz, &f.add(&minus, &f.mul(&four_xz, &self.doubling_factor)));
+        Abscissa { x: f.mul(&plus, &minus), z }
+    }
+
+    /// Cost: 3M + 2S.
+    #[inline(always)]
+    fn add_abscissas(&self, p: &Abscissa<F>, q: &Abscissa<F>, gap: &F::Element) -> Abscissa<F> {
+        let f = &self.field;
+        let left = f.mul(&f.sub(&p.x, &p.z), &f.add(&q.x, &q.z));
+        let right = f.mul(&f.add(&p.x, &p.z), &f.sub(&q.x, &q.z));
+        let z = f.mul(gap, &f.square(&f.sub(&left, &right)));
+        Abscissa { x: f.square(&f.add(&left, &right)), z }
+    }
+}

@@ -1,0 +1,117 @@
+//! Constant-time multiplications, which share their inversions where that pays.
+
+use std::sync::Arc;
+
+use fieldcurve_core::Scalar;
+use fieldcurve_core::curve::batch::{self, Slot};
+use fieldcurve_core::curve::{self, Affine, Projective, Row};
+use fieldcurve_core::internals::Pending;
+
+use super::instance::{Compiled, Instance};
+use super::{Bare, FixedBase, Multiplier};
+
+/// The working space of a batch stays within half of a small level 2 cache.
+const BATCH_BYTES: usize = 256 << 10;
+
+/// The products that an affine step saves each vector, if its inversion were free.
+const SAVED_FOR_A_GENERAL_POINT: f64 = 1.5;
+const SAVED_FOR_A_FIXED_BASE: f64 = 4.0;
+
+impl<C: Compiled> Instance<C> {
+    /// Does `piece` on equal parts of `count` points, and gives it the range and whether affine
+    /// steps that save so much are faster there.
+    fn in_pieces(
+        &self,
+        count: usize,
+        saved: f64,
+        piece: &dyn Fn(std::ops::Range<usize>, bool) -> Vec<Affine<C::Field>>,
+    ) -> Vec<Bare> {
+        let pieces = count.div_ceil(self.capacity()).max(1);
+        let length = count.div_ceil(pieces).max(1).next_multiple_of(Self::LANES);
+        let is_affine = (length / Self::LANES) as f64 * saved > self.port.kernel().inversion_cost();
+        let mut products = Vec::with_capacity(count + Self::LANES);
+        for start in (0..count).step_by(length) {
+            for vector in piece(start..count.min(start + length), is_affine) {
+                products.extend(self.unpack(&vector));
+            }
+        }
+        products.truncate(count);
+        products
+    }
+
+    pub(super) fn to_affine_all<'a>(
+        &self,
+        points: impl IntoIterator<Item = &'a Projective<C::Field>>,
+    ) -> Vec<Affine<C::Field>> {
+        let mut pending: Vec<_> =
+            points.into_iter().map(|p| Pending::of(self.curve.field(), p)).collect();
+        Pending::finish_all(&self.curve, &mut pending).collect()
+    }
+
+    /// The points after `work` on their slots.
+    pub(super) fn in_slots(
+        &self,
+        points: impl Iterator<Item = Affine<C::Field>>,
+        work: impl FnOnce(&mut [Slot<C::Field>]),
+    ) -> Vec<Affine<C::Field>> {
+        let mut slots: Vec<_> = points.map(|p| Slot::new(self.curve.field(), p)).collect();
+        work(&mut slots);
+        slots.iter().map(|slot| slot.point().clone()).collect()
+    }
+
+    pub(super) fn rows(&self, base: &Bare, bits: usize) -> Vec<Row<C::Field>> {
+        let base = self.pack(&vec![base; Self::LANES]);
+        Row::table(&self.curve, &base).take(Row::<C::Field>::needed_for(bits)).collect()
+    }
+}
+
+impl<C: Compiled> Multiplier for Instance<C> {
+    fn lanes(&self) -> usize {
+        Self::LANES
+    }
+
+    fn capacity(&self) -> usize {
+        (BATCH_BYTES / size_of::<Slot<C::Field>>()).max(1) * Self::LANES
+    }
+
+    fn mul(&self, points: &[&Bare], scalars: &[Scalar<'_>]) -> Vec<Bare> {
+        // The ladder of a binary curve is as fast as any affine step.
+        let is_binary = self.port.kernel().layout().is_binary();
+        let saved = if is_binary { 0.0 } else { SAVED_FOR_A_GENERAL_POINT };
+        self.in_pieces(points.len(), saved, &|range, is_affine| {
+            let (points, scalars) = (&points[range.clone()], &scalars[range]);
+            let vectors = points.chunks(Self::LANES).map(|points| self.pack(points));
+            if is_affine {
+                return self.in_slots(vectors, |slots| batch::mul(&self.curve, slots, scalars));
+            }
+            let products =
+                vectors.zip(scalars.chunks(Self::LANES)).map(|(p, k)| self.curve.mul(&p, k));
+            self.to_affine_all(&products.collect::<Vec<_>>())
+        })
+    }
+
+    fn fixed_base(self: Arc<Self>, base: &Bare, bits: usize) -> Box<dyn FixedBase> {
+        Box::new(Rows { rows: self.rows(base, bits), instance: self })
+    }
+}
+
+struct Rows<C: Compiled> {
+    instance: Arc<Instance<C>>,
+    rows: Vec<Row<C::Field>>,
+}
+
+impl<C: Compiled> FixedBase for Rows<C> {
+    fn mul(&self, scalars: &[Scalar<'_>]) -> Vec<Bare> {
+        let instance = &*self.instance;
+        let table = curve::FixedBase::new(&instance.curve, &self.rows);
+        instance.in_pieces(scalars.len(), SAVED_FOR_A_FIXED_BASE, &|range, is_affine| {
+            let scalars = &scalars[range];
+            let vectors = scalars.chunks(Instance::<C>::LANES);
+            if is_affine {
+                let blanks = vectors.map(|_| Affine::infinity(instance.curve.field()));
+                return instance.in_slots(blanks, |slots| table.mul_batch(slots, scalars));
+            }
+            instance.to_affine_all(&vectors.map(|k| table.mul(k)).collect::<Vec<_>>())
+        })
+    }
+}

@@ -1,0 +1,113 @@
+//! The keys and values of a curve file.
+
+use std::fmt;
+
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::{Description, within};
+use crate::catalogue::essentials;
+use crate::error::{Error, quoted, shortened};
+
+const FORMAT: &str = "1";
+
+const KEYS: [&str; 7] = ["format", "name", "field", "a", "generator", "subgroup_order", "cofactor"];
+
+impl Description {
+    pub(super) fn parse(text: &str) -> Result<Self, Error> {
+        let mut reader = serde_json::Deserializer::from_str(text);
+        let entries =
+            reader.deserialize_map(Entries).and_then(|entries| reader.end().map(|()| entries));
+        let entries = entries.map_err(|cause| {
+            let cause = cause.to_string();
+            let start = if cause.starts_with("invalid type") {
+                "it is not one JSON object"
+            } else {
+                &cause
+            };
+            Error::Notation(format!("not a curve file: {start}"))
+        })?;
+
+        let mut values = [None; KEYS.len()];
+        for (key, value) in entries.iter().filter(|(_, value)| value.get() != "null") {
+            let Some(index) = key_index(key)? else { continue };
+            if values[index].replace(*value).is_some() {
+                return Err(Error::Notation(format!("the key {} stands twice", KEYS[index])));
+            }
+        }
+        let [format, name, field, a, generator, subgroup_order, cofactor] = values;
+        let single = |key, value: Option<_>| within(key, value.map(scalar).transpose());
+        if let Some(format) = single("format", format)?.filter(|format| format.trim() != FORMAT) {
+            let format = quoted(&format);
+            return Err(Error::Notation(format!(
+                "this release reads format {FORMAT}, not {format}"
+            )));
+        }
+        let missing = |key| Error::Notation(format!("a curve file needs the key {key}"));
+        let point = |value: &RawValue| match value.get().starts_with('[') {
+            true => list(value),
+            false => Ok(vec![scalar(value)?]),
+        };
+        Ok(Self {
+            name: single("name", name)?,
+            field: single("field", field)?.ok_or_else(|| missing("field"))?,
+            a: within("a", list(a.ok_or_else(|| missing("a"))?))?,
+            generator: within("generator", generator.map(point).transpose())?,
+            subgroup_order: single("subgroup_order", subgroup_order)?,
+            cofactor: single("cofactor", cofactor)?,
+        })
+    }
+}
+
+/// The index in [`KEYS`]. Other keys are passed over, unless that would lose what they mean.
+fn key_index(key: &str) -> Result<Option<usize>, Error> {
+    let letters = essentials(key);
+    let distance = |known: &str| strsim::osa_distance(&essentials(known), &letters);
+    let refuse =
+        |advice: &str| Err(Error::Notation(format!("unknown key {}: {advice}", quoted(key))));
+    match &*letters {
+        _ if letters.len() > 20 => Ok(None),
+        "b" | "a1" | "a2" | "a3" | "a4" | "a6" => {
+            refuse("write a as [a4, a6] or [a1, a2, a3, a4, a6]")
+        }
+        "order" | "n" | "r" | "h" => refuse("write subgroup_order and cofactor"),
+        "g" | "gx" | "gy" | "basepoint" => refuse("write generator as [x, y]"),
+        _ => match KEYS.iter().position(|known| distance(known) <= known.len() / 5) {
+            Some(index) if distance(KEYS[index]) > 0 => refuse(&format!("is it {}?", KEYS[index])),
+            found => Ok(found),
+        },
+    }
+}
+
+/// A string's contents, or the digits of an integer of any size.
+fn scalar(value: &RawValue) -> Result<String, Error> {
+    let text = value.get();
+    let is_integer = text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
+    (if is_integer { Ok(text.to_owned()) } else { serde_json::from_str(text) }).map_err(|_| {
+        Error::Notation(format!(
+            "expected an integer or a string, not {}",
+            shortened(text).escape_debug()
+        ))
+    })
+}
+
+fn list(value: &RawValue) -> Result<Vec<String>, Error> {
+    let values: Vec<&RawValue> = serde_json::from_str(value.get())
+        .map_err(|_| Error::Notation("expected a list in square brackets".into()))?;
+    values.into_iter().map(scalar).collect()
+}
+
+/// Reads an object's entries in order, those with equal keys too.
+struct Entries;
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Vec<(String, &'de RawValue)>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| object.next_entry().transpose()).collect()
+    }
+}

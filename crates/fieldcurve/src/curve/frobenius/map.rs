@@ -1,0 +1,93 @@
+//! The Frobenius map on a kernel's own form of a point.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use fieldcurve_core::internals::Twist;
+
+use crate::field::Element;
+use crate::kernel::{Buffer, Kernel};
+
+/// In a binary field, more squarings than this take longer than a matrix.
+const MOST_SQUARINGS: usize = 8;
+
+pub(in crate::curve) struct FrobeniusMap {
+    kernel: Kernel,
+    /// q is p to this power.
+    power: usize,
+    method: Method,
+    twist: Twist<Buffer>,
+}
+
+enum Method {
+    Kernel,
+    Squarings,
+    /// The image of each bit of the kernel's form, which is linear over GF(2).
+    Matrix(Buffer),
+}
+
+impl FrobeniusMap {
+    /// The q-th power, then (u^2*x, u^3*y + s*u^2*x), where u is 1 or s is 0.
+    pub(super) fn new(power: usize, u: &Element, s: &Element) -> Self {
+        let kernel = u.field().kernel().clone();
+        let twist = match (u.is_one(), s.is_zero()) {
+            (true, true) => Twist::None,
+            (true, false) => Twist::Shear(s.value.clone()),
+            _ => Twist::Scale(u.square().value, (u.square() * u).value),
+        };
+        let method = match kernel.layout().is_binary() && !kernel.is_chosen() {
+            false => Method::Kernel,
+            true if power <= MOST_SQUARINGS => Method::Squarings,
+            true => {
+                let unit = |bit: usize| {
+                    Buffer::filled(kernel.size(), |unit| unit[bit / 8] = 1 << (bit % 8))
+                };
+                let images: Vec<_> =
+                    (0..8 * kernel.size()).map(|bit| kernel.frobenius(&unit(bit), power)).collect();
+                Method::Matrix(Buffer::joined(images.iter().map(|image| &**image)))
+            }
+        };
+        Self { kernel, power, method, twist }
+    }
+
+    /// How many squarings the q-th power is, if that is the fastest way to it.
+    pub(in crate::curve) fn squarings(&self) -> Option<usize> {
+        matches!(self.method, Method::Squarings).then_some(self.power)
+    }
+
+    /// `a^q`, in variable time.
+    pub(in crate::curve) fn conjugate(&self, a: &Buffer) -> Buffer {
+        let Method::Matrix(images) = &self.method else {
+            return self.kernel.frobenius_at_once(a, self.power);
+        };
+        let (words, images): (&[u64], &[u64]) = (cast_slice(a), cast_slice(images));
+        Buffer::filled(a.len(), |image| {
+            let image: &mut [u64] = cast_slice_mut(image);
+            for (&word, images) in words.iter().zip(images.chunks(64 * words.len())) {
+                let mut bits = word.to_le();
+                while bits != 0 {
+                    let row = &images[bits.trailing_zeros() as usize * words.len()..];
+                    image.iter_mut().zip(row).for_each(|(sum, term)| *sum ^= term);
+                    bits &= bits - 1;
+                }
+            }
+        })
+    }
+
+    pub(in crate::curve) fn twist<E>(&self, load: impl Fn(&[u8]) -> E) -> Twist<E> {
+        match &self.twist {
+            Twist::None => Twist::None,
+            Twist::Scale(for_x, for_y) => Twist::Scale(load(for_x), load(for_y)),
+            Twist::Shear(s) => Twist::Shear(load(s)),
+        }
+    }
+
+    /// The time for one coordinate over that of a product, roughly.
+    pub(in crate::curve) fn cost(&self) -> f64 {
+        let twist = if matches!(self.twist, Twist::None) { 0.0 } else { 1.0 };
+        twist
+            + match self.method {
+                Method::Kernel => 2.0 + 2.0 * self.kernel.frobenius_cost(),
+                Method::Squarings => 0.6 * self.power as f64,
+                Method::Matrix(_) => 10.0,
+            }
+    }
+}

@@ -1,0 +1,105 @@
+//! Finds the Frobenius endomorphism of a subfield curve, or of a quadratic twist of one.
+//!
+//! If j lies in GF(q), raising the coefficients to the power q gives an isomorphic curve. Where the
+//! isomorphism is over the field itself, of degree n over GF(q), the two maps together are an
+//! endomorphism psi with psi^2 = t*psi - q, and on all points psi^n = 1 or -1.
+
+mod expansion;
+mod map;
+mod trace;
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+pub(super) use self::expansion::Ring;
+pub(super) use self::map::FrobeniusMap;
+use super::Curve;
+use super::model::{Form, Isomorphism, Model};
+use crate::field::Element;
+
+/// The search for t takes 4 * q^(1/4) additions. Without being asked, it goes this far.
+const MOST_BITS_BY_DEFAULT: u64 = 32;
+
+pub(super) struct Subfield {
+    pub(super) map: Arc<FrobeniusMap>,
+    pub(super) ring: Ring,
+}
+
+impl Curve {
+    /// The least subfield that has such a map, if its t can be found.
+    pub(super) fn subfield(&self) -> Option<&Subfield> {
+        self.0.subfield.get_or_init(|| self.find_subfield()).as_ref()
+    }
+
+    /// As [`subfield`](Self::subfield), unless the search may outlast many multiplications.
+    pub(super) fn subfield_at_hand(&self) -> Option<&Subfield> {
+        let is_quick = || {
+            let bits = |power: usize| self.field().characteristic().pow(power as u32).bits();
+            self.order().is_some()
+                || self
+                    .subfield_degrees()
+                    .next()
+                    .is_none_or(|power| bits(power) <= MOST_BITS_BY_DEFAULT)
+        };
+        (self.0.subfield.get().is_some() || is_quick()).then(|| self.subfield())?
+    }
+
+    /// The degrees over GF(p) of the proper subfields that hold j.
+    fn subfield_degrees(&self) -> impl Iterator<Item = usize> {
+        let (j, degree) = (std::cell::LazyCell::new(|| self.j_invariant()), self.field().degree());
+        (1..degree)
+            .filter(move |&power| degree.is_multiple_of(power) && j.frobenius(power as i64) == *j)
+    }
+
+    fn find_subfield(&self) -> Option<Subfield> {
+        let (model, field) = (&self.equation().model, self.field());
+        self.subfield_degrees().find_map(|power| {
+            let degree = field.degree() / power;
+            let (u, s, sign) = isomorphisms(model, power)
+                .find_map(|(u, s)| Some((u.clone(), s.clone(), sign(model, (u, s), power)?)))?;
+            let map = Arc::new(FrobeniusMap::new(power, &u, &s));
+            let q = BigInt::from(field.characteristic().pow(power as u32));
+            let trace = trace::find(self, &map, &q, degree)?;
+            Some(Subfield { map, ring: Ring::new(q, trace, degree, sign) })
+        })
+    }
+}
+
+/// The (u, s) for which (u^2*x, u^3*y + s*u^2*x) leads from the conjugate curve to the model.
+fn isomorphisms(model: &Model, power: usize) -> impl Iterator<Item = (Element, Element)> {
+    let (field, ours) = (model.field(), &model.coefficients);
+    let conjugate = ours.each_ref().map(|a| a.frobenius(power as i64));
+    // Each a_i is u^i times its conjugate.
+    let ratio = |index: usize| conjugate[index].inverse().map(|inverse| inverse * &ours[index]);
+    let roots = |degree: usize, of: Element| {
+        field.roots_of_monic(&[vec![-of], vec![field.zero(); degree - 1]].concat())
+    };
+    let scalings = match (ratio(1), ratio(3), ratio(4)) {
+        _ if *ours == conjugate || field.definition().is_binary() => vec![field.one()],
+        (Some(u_squared), ..) => u_squared.sqrt_vartime().into_iter().collect(),
+        (None, Some(u_4), Some(u_6)) => (u_6 / u_4).sqrt_vartime().into_iter().collect(),
+        (None, Some(u_4), None) => roots(4, u_4),
+        (None, None, u_6) => roots(6, u_6.expect("the curve is not singular")),
+    };
+    let shear =
+        (model.form == Form::Binary).then(|| (&ours[1] + &conjugate[1]).solve_quadratic_vartime());
+    let s = shear.flatten().unwrap_or_else(|| field.zero());
+    scalings.into_iter().map(move |u| (u, s.clone())).filter(move |(u, s)| {
+        Isomorphism::new([u.clone(), field.zero(), s.clone(), field.zero()]).source(ours)
+            == conjugate
+    })
+}
+
+/// psi^n, if that is 1 or -1. It is the map with the norm of u and, as u is 1 otherwise, the trace of s.
+fn sign(model: &Model, (u, s): (Element, Element), power: usize) -> Option<i8> {
+    let field = model.field();
+    let (norm, trace) = (0..field.degree() / power)
+        .fold((field.one(), field.zero()), |(norm, trace), _| {
+            (norm.frobenius(power as i64) * &u, trace.frobenius(power as i64) + &s)
+        });
+    match norm.is_one() && trace.is_zero() {
+        true => Some(1),
+        false => (norm == -field.one()).then_some(-1),
+    }
+}

@@ -1,0 +1,145 @@
+//! A curve's generator and orders, and the checks on them.
+
+use num_bigint::BigUint;
+use num_traits::One;
+
+use super::engine::Bare;
+use super::{Curve, Point};
+use crate::catalogue;
+use crate::error::Error;
+use crate::integers::is_prime;
+
+/// Up to this order of the field, points are counted. Above it, the exponents of a curve's group
+/// and of its twist's leave one order possible (Mestre).
+const MOST_COUNTED: u32 = 256;
+
+/// A wrong order kills at most half of the points of the curve, or of its twist.
+const RANDOM_POINTS: usize = 64;
+
+/// What is known, and has been checked.
+#[derive(Clone, Default)]
+pub(super) struct Group {
+    pub(super) generator: Option<Bare>,
+    pub(super) subgroup_order: Option<BigUint>,
+    pub(super) order: Option<BigUint>,
+}
+
+fn refuse<T>(cause: &str) -> Result<T, Error> {
+    Err(Error::InvalidCurve(cause.to_owned()))
+}
+
+impl Curve {
+    /// This curve with `generator` as its G.
+    ///
+    /// # Errors
+    ///
+    /// If that is infinity, not on the curve, or not of the subgroup's order.
+    pub fn with_generator(&self, generator: &Point) -> Result<Self, Error> {
+        let generator = self.lift(generator)?;
+        if generator.is_infinity() {
+            return refuse("the generator is the point at infinity");
+        }
+        if self.subgroup_order().is_some_and(|r| !generator.is_killed_by(r)) {
+            return refuse("the generator's order is not the subgroup's");
+        }
+        Ok(self.with_group(Group { generator: Some(generator.bare), ..self.0.group.clone() }))
+    }
+
+    /// This curve with a subgroup of the prime order `r`, which is that of G if there is one.
+    ///
+    /// The `cofactor` may be left out where Hasse's bound allows only one. Failing that and a
+    /// generator, the number of points is tested on random points of the curve and of its twist.
+    ///
+    /// # Errors
+    ///
+    /// If `r` is not a prime or not the order of G, or the number of points is not as stated.
+    pub fn with_subgroup(&self, r: &BigUint, cofactor: Option<&BigUint>) -> Result<Self, Error> {
+        let q = self.field().order();
+        let reach = (q * 4_u8).sqrt();
+        let (least, most) = (q + 1_u8 - &reach, q + 1_u8 + reach);
+        if *r > most {
+            return refuse(
+                "the subgroup's order is more than any curve over this field has points",
+            );
+        }
+        if !is_prime(r) {
+            return refuse("the subgroup's order is not a prime");
+        }
+        let generator = self.generator();
+        if generator.as_ref().is_some_and(|generator| !generator.is_killed_by(r)) {
+            return refuse("the generator's order is not the subgroup's");
+        }
+
+        let largest = &most / r * r;
+        let is_forced = largest < &least + r;
+        let stated = cofactor.map(|cofactor| cofactor * r).or_else(|| self.order().cloned());
+        let order = stated.or(is_forced.then_some(largest));
+        let is_right = |order: &BigUint| {
+            (&least..=&most).contains(&order)
+                && (order % r).bits() == 0
+                && ((is_forced && generator.is_some()) || self.has_order(order))
+        };
+        match &order {
+            Some(order) if is_right(order) => {}
+            Some(_) if cofactor.is_some() => {
+                return refuse(
+                    "the cofactor times the subgroup's order is not the number of points",
+                );
+            }
+            Some(_) => return refuse("the subgroup's order does not divide the number of points"),
+            None if generator.is_some() => {}
+            None => return refuse("so small a subgroup needs its generator or its cofactor"),
+        }
+        Ok(self.with_group(Group {
+            subgroup_order: Some(r.clone()),
+            order,
+            ..self.0.group.clone()
+        }))
+    }
+
+    /// For an `order` within Hasse's bound.
+    fn has_order(&self, order: &BigUint) -> bool {
+        let (field, q) = (self.field(), self.field().order());
+        if let Some(q) = u32::try_from(q).ok().filter(|&q| q <= MOST_COUNTED) {
+            let ordinates = (0..q).filter_map(|x| self.ordinates(&field.element(x).ok()?));
+            return *order
+                == ordinates
+                    .map(|[y, other]| 1 + u32::from(y != other))
+                    .fold(1, |a, b| a + b)
+                    .into();
+        }
+        let kills = |curve: &Self, order| {
+            curve.random_points(0).take(RANDOM_POINTS).all(|point| point.is_killed_by(order))
+        };
+        kills(self, order) && kills(&self.quadratic_twist(), &((q + 1_u8) * 2_u8 - order))
+    }
+
+    /// It takes the catalogue's name if it is one of those curves.
+    fn with_group(&self, group: Group) -> Self {
+        let curve = Self::assemble(None, self.0.equation.clone(), group.clone());
+        let r = curve.subgroup_order().map(|r| format!("{r:#x}"));
+        let mut candidates =
+            catalogue::curves().filter(|entry| r.as_deref() == Some(entry.subgroup_order));
+        match candidates.find(|entry| Self::named(entry.name).is_ok_and(|named| named == curve)) {
+            Some(entry) => {
+                Self::assemble(Some(entry.name.to_owned()), self.0.equation.clone(), group)
+            }
+            None => curve,
+        }
+    }
+}
+
+impl Point {
+    /// Whether the subgroup's order times it is infinity, or `None` if the curve has no subgroup.
+    pub fn is_in_subgroup(&self) -> Option<bool> {
+        let r = self.curve.subgroup_order()?;
+        Some(
+            self.curve.cofactor().is_some_and(|cofactor| cofactor.is_one()) || self.is_killed_by(r),
+        )
+    }
+
+    /// It rests on nothing that is said of the group.
+    fn is_killed_by(&self, k: &BigUint) -> bool {
+        self.mul_unreduced(k).is_infinity()
+    }
+}

@@ -1,0 +1,63 @@
+//! The points with a given abscissa.
+
+use super::model::whole;
+use super::{Curve, Point};
+use crate::error::Error;
+use crate::field::Element;
+
+impl Curve {
+    /// The ordinates of the points with the abscissa `x`, by their integers. They are equal at a
+    /// point of order 2.
+    pub(super) fn ordinates(&self, x: &Element) -> Option<[Element; 2]> {
+        let (h, f) = self.equation().at(x);
+        let y = match h.inverse() {
+            None => f.sqrt_vartime()?,
+            // With y = h*z, the equation is z^2 + z = f/h^2.
+            Some(scale) => (f * scale.square()).solve_quadratic_vartime()? * &h,
+        };
+        let mut both = [-&y - h, y];
+        both.sort_by_cached_key(Element::to_integer);
+        Some(both)
+    }
+
+    /// What tells a point from its negative, as in SEC 1.
+    pub(super) fn compression_bit(&self, x: &Element, y: &Element) -> bool {
+        let (h, _) = self.equation().at(x);
+        match whole(self.field(), 2).inverse() {
+            None => h.inverse().is_some_and(|scale| (y * scale).to_integer().bit(0)),
+            Some(half) => {
+                let coefficients = (y + h * half).coefficients();
+                coefficients.iter().find(|c| c.bits() > 0).is_some_and(|lowest| lowest.bit(0))
+            }
+        }
+    }
+
+    /// The point with the abscissa `x` whose y has the smaller integer, if there is one.
+    ///
+    /// # Errors
+    ///
+    /// If `x` is of an unrelated field.
+    pub fn lift_x_vartime(&self, x: &Element) -> Result<Option<Point>, Error> {
+        let x = self.field().lift(x)?;
+        self.ordinates(&x).map(|[y, _]| self.point(&x, &y)).transpose()
+    }
+
+    /// Endless finite points of the whole group: for one seed, the same on every processor and in
+    /// every release. They are not for secrets. A curve with no finite point gives infinity.
+    ///
+    /// Each takes pairs (x, c) from the field's `random_elements(seed)` until x is an abscissa, and
+    /// has the y with the larger integer if that of c is odd.
+    pub fn random_points(&self, seed: u64) -> impl Iterator<Item = Point> + use<> {
+        // At least one x in five lifts, unless none does.
+        const TRIES: usize = 512;
+        let (curve, mut elements) = (self.clone(), self.field().random_elements(seed));
+        std::iter::repeat_with(move || {
+            let mut pairs = std::iter::from_fn(|| elements.next().zip(elements.next())).take(TRIES);
+            let point = pairs.find_map(|(x, c)| {
+                let ordinates = curve.ordinates(&x)?;
+                curve.point(&x, &ordinates[usize::from(c.to_integer().bit(0))]).ok()
+            });
+            point.unwrap_or_else(|| curve.infinity())
+        })
+    }
+}

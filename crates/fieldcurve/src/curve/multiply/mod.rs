@@ -1,0 +1,199 @@
+//! Scalar multiplication, by whichever method is fastest.
+
+mod chain;
+mod frobenius;
+mod strategy;
+mod sum;
+mod table;
+mod windows;
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use fieldcurve_core::Scalar;
+use num_bigint::{BigInt, BigUint};
+use num_traits::Signed;
+use rayon::prelude::*;
+
+pub use self::strategy::{Multiplication, Strategy};
+pub use self::table::MultipleTable;
+use super::engine::{Bare, FixedBase, ScalarBytes};
+use super::{Curve, Point};
+use crate::error::Error;
+
+/// A signed table costs about as much as this many multiplications without it.
+const USES_FOR_A_TABLE: usize = 8;
+
+/// The generator's signed tables, each built once it is worth it.
+#[derive(Default)]
+pub(super) struct GeneratorTables {
+    uses: AtomicUsize,
+    single: OnceLock<Box<dyn FixedBase>>,
+    lanes: OnceLock<Box<dyn FixedBase>>,
+}
+
+impl Point {
+    /// This point times a big-endian integer, in a time that depends only on its length.
+    ///
+    /// ```
+    /// let generator = fieldcurve::Curve::named("P-256")?.generator().unwrap();
+    /// assert_eq!(generator.mul(&[0, 2]), &generator + &generator);
+    /// # Ok::<(), fieldcurve::Error>(())
+    /// ```
+    #[must_use]
+    pub fn mul(&self, scalar: &[u8]) -> Self {
+        let (curve, scalars) = (&self.curve, [Scalar::from_be_bytes(scalar)]);
+        let table = curve.is_generator(&self.bare).then(|| curve.generator_table(1)).flatten();
+        let mut products = match table {
+            Some(table) => table.mul(&scalars),
+            None => curve.equation().engine.mul(&[&self.bare], &scalars),
+        };
+        curve.wrap(products.swap_remove(0))
+    }
+
+    /// This point times any integer, by the fastest method for it.
+    #[must_use]
+    pub fn mul_vartime(&self, scalar: &BigInt) -> Self {
+        self.curve.wrap(self.curve.mul_piece(&[(scalar, &self.bare)]).swap_remove(0))
+    }
+
+    /// This point times any integer, by a given method.
+    ///
+    /// # Errors
+    ///
+    /// As [`MultipleTable::new`].
+    pub fn mul_by_vartime(&self, scalar: &BigInt, how: impl Into<Strategy>) -> Result<Self, Error> {
+        Ok(MultipleTable::new(self, how)?.mul_vartime(scalar))
+    }
+
+    /// By the general method, which takes nothing from the curve's orders or endomorphism.
+    pub(super) fn mul_unreduced(&self, k: &BigUint) -> Self {
+        let engine = &self.curve.equation().engine;
+        self.curve.wrap(engine.mul(&[&self.bare], &ScalarBytes::new([k]).scalars()).swap_remove(0))
+    }
+}
+
+impl Curve {
+    /// Each point times its scalar, in order, on all cores.
+    ///
+    /// The points share their inversions and fill vector lanes where that pays. It runs in the
+    /// current `rayon` pool, whose size `RAYON_NUM_THREADS` limits.
+    ///
+    /// # Errors
+    ///
+    /// If a point belongs to another curve.
+    pub fn mul_batch_vartime(&self, jobs: &[(BigInt, Point)]) -> Result<Vec<Point>, Error> {
+        // A few pieces for each thread, so that none waits long for another.
+        let capacity = self.equation().multiplier(jobs.len()).capacity();
+        let pieces = jobs.len().div_ceil(capacity).next_multiple_of(rayon::current_num_threads());
+        let length = jobs.len().div_ceil(pieces.max(1)).max(capacity / 4).max(1);
+        let piece = |jobs: &[(BigInt, Point)]| {
+            let points =
+                jobs.iter().map(|(_, point)| self.bare(point)).collect::<Result<Vec<_>, _>>()?;
+            let jobs: Vec<_> =
+                jobs.iter().zip(&points).map(|((k, _), point)| (k, &**point)).collect();
+            Ok(self.mul_piece(&jobs))
+        };
+        let products: Vec<_> = jobs.par_chunks(length).map(piece).collect::<Result<_, Error>>()?;
+        Ok(products.into_iter().flatten().map(|product| self.wrap(product)).collect())
+    }
+
+    /// One thread's share of a batch.
+    fn mul_piece(&self, jobs: &[(&BigInt, &Bare)]) -> Vec<Bare> {
+        let is_generator: Vec<_> = jobs.iter().map(|(_, point)| self.is_generator(point)).collect();
+        let table = self.generator_table(is_generator.iter().filter(|&&is| is).count());
+
+        let mut products = vec![Bare::default(); jobs.len()];
+        let [mut tabled, mut general]: [(Vec<usize>, Vec<BigUint>); 2] = Default::default();
+        for (index, &(k, point)) in jobs.iter().enumerate() {
+            let size = self.reduced(k, is_generator[index]);
+            if self.is_too_long_to_share(&size) {
+                products[index] = self.mul_general(&[point], &[size]).swap_remove(0);
+            } else if table.is_some() && is_generator[index] {
+                tabled.extend([(index, size)]);
+            } else {
+                general.extend([(index, size)]);
+            }
+        }
+        let points: Vec<_> = general.0.iter().map(|&index| jobs[index].1).collect();
+        let from_table = table.map(|table| table.mul(&ScalarBytes::new(&tabled.1).scalars()));
+        let shared = self
+            .mul_general(&points, &general.1)
+            .into_iter()
+            .chain(from_table.into_iter().flatten());
+        for (&index, product) in general.0.iter().chain(&tabled.0).zip(shared) {
+            products[index] = product;
+        }
+        jobs.iter().zip(products).map(|((k, _), product)| self.with_sign(k, product)).collect()
+    }
+
+    /// With no order to reduce it by, one long scalar would lengthen all those beside it.
+    fn is_too_long_to_share(&self, size: &BigUint) -> bool {
+        size.bits() as usize > self.scalar_bits(false).next_multiple_of(64)
+    }
+
+    fn mul_general(&self, points: &[&Bare], scalars: &[BigUint]) -> Vec<Bare> {
+        let multiplier = self.equation().multiplier(points.len());
+        let bits = scalars.iter().map(BigUint::bits).max().unwrap_or(0) as usize;
+        let by_frobenius = (bits > 0).then(|| self.subfield_at_hand()).flatten();
+        let Some(method) =
+            by_frobenius.and_then(|subfield| subfield.fastest(self, bits, multiplier.lanes()))
+        else {
+            return multiplier.mul(points, &ScalarBytes::new(scalars).scalars());
+        };
+        let product = |(point, k)| method.tabulate(self, point).mul(k);
+        points.iter().copied().zip(scalars).map(product).collect()
+    }
+
+    fn is_generator(&self, point: &Bare) -> bool {
+        self.0.group.generator.as_ref().is_some_and(|generator| self.are_equal(point, generator))
+    }
+
+    /// A multiple of the order of the generator, or of every point, if one is known.
+    fn period(&self, is_generator: bool) -> Option<&BigUint> {
+        self.subgroup_order().filter(|_| is_generator).or(self.order())
+    }
+
+    /// The bits of a scalar that is reduced, or that of any point's order.
+    fn scalar_bits(&self, is_generator: bool) -> usize {
+        self.period(is_generator).map_or(self.field().order().bits() + 1, BigUint::bits) as usize
+    }
+
+    /// The size of `k`, modulo the point's period if that is known.
+    fn reduced(&self, k: &BigInt, is_generator: bool) -> BigUint {
+        self.period(is_generator)
+            .map_or_else(|| k.magnitude().clone(), |period| k.magnitude() % period)
+    }
+
+    /// `k` times a point, given the size of `k` times it.
+    fn with_sign(&self, k: &BigInt, product: Bare) -> Bare {
+        if k.is_negative() { self.equation().engine.negate(&product) } else { product }
+    }
+
+    /// The fastest table for `count` more multiples of the generator, if one has paid off by now.
+    fn generator_table(&self, count: usize) -> Option<&dyn FixedBase> {
+        let (tables, generator) =
+            (&self.0.tables, self.0.group.generator.as_ref().filter(|_| count > 0)?);
+        let uses = tables.uses.fetch_add(count, Ordering::Relaxed).saturating_add(count);
+        let multiplier = self.equation().multiplier(count);
+        // A table in lanes takes as long as one for each lane, and saves less.
+        let (table, multiplier) = match multiplier.lanes() {
+            lanes @ 2.. if uses >= 8 * lanes * USES_FOR_A_TABLE => (&tables.lanes, multiplier),
+            _ if uses >= USES_FOR_A_TABLE => (&tables.single, self.equation().multiplier(1)),
+            _ => return None,
+        };
+        Some(&**table.get_or_init(|| {
+            multiplier.fixed_base(generator, self.scalar_bits(true).next_multiple_of(8))
+        }))
+    }
+
+    /// A shorter scalar that does the same to every point, if the order is known.
+    pub(crate) fn shortened(&self, k: BigInt) -> BigInt {
+        BigInt::from_biguint(k.sign(), self.reduced(&k, false))
+    }
+
+    /// The bytes that a secret scalar for `point` is padded to.
+    pub(crate) fn scalar_length(&self, point: &Point) -> usize {
+        self.scalar_bits(self.is_generator(&point.bare)).div_ceil(8)
+    }
+}

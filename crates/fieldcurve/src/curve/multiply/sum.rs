@@ -1,0 +1,220 @@
+//! Sums of products: two for a verification, or millions.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use fieldcurve_core::internals::{Step, booth_digit_vartime, signed_windows_vartime};
+use num_bigint::{BigInt, BigUint};
+use num_traits::Signed;
+use rayon::prelude::*;
+
+use super::chain::{self, Steps, TABLE_ENTRY, add, odd_term};
+use super::{Multiplication, Strategy};
+use crate::curve::engine::{Bare, Chain, Table};
+use crate::curve::{Curve, Point};
+use crate::error::Error;
+
+/// So many points share their doublings, which keeps their tables in the level 2 cache.
+const INTERLEAVED_AT_ONCE: usize = 128;
+
+/// Scalars of one length, each with its point.
+struct Terms<'a> {
+    points: Vec<Cow<'a, Bare>>,
+    is_negative: Vec<bool>,
+    /// `stride` for each scalar.
+    limbs: Vec<u64>,
+    stride: usize,
+    bits: usize,
+}
+
+impl<'a> Terms<'a> {
+    fn with_capacity(count: usize, most_bits: usize) -> Self {
+        let (points, is_negative) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let stride = most_bits.div_ceil(64);
+        Self { points, is_negative, limbs: Vec::with_capacity(count * stride), stride, bits: 0 }
+    }
+
+    fn push(&mut self, point: Cow<'a, Bare>, is_negative: bool, size: &BigUint) {
+        self.points.push(point);
+        self.is_negative.push(is_negative);
+        self.limbs.extend(size.iter_u64_digits().chain(std::iter::repeat(0)).take(self.stride));
+        self.bits = self.bits.max(size.bits() as usize);
+    }
+
+    fn limbs(&self, index: usize) -> &[u64] {
+        &self.limbs[index * self.stride..][..self.stride]
+    }
+
+    /// In additions, for the window `w`.
+    fn cost(&self, method: Multiplication, w: f64) -> f64 {
+        let (count, bits) = (self.points.len() as f64, self.bits as f64);
+        match method {
+            Multiplication::Buckets => ((bits / w).floor() + 1.0) * (count + w.exp2()),
+            _ => count * ((w - 1.0).exp2() * TABLE_ENTRY + bits / (w + 2.0)),
+        }
+    }
+
+    fn best_window(&self, method: Multiplication) -> usize {
+        method.best_window(|w| self.cost(method, w))
+    }
+
+    fn fastest(&self) -> Multiplication {
+        let cost = |method| self.cost(method, self.best_window(method) as f64);
+        let [few, many] = [Multiplication::Interleaved, Multiplication::Buckets];
+        if cost(few) <= cost(many) { few } else { many }
+    }
+}
+
+impl Curve {
+    /// The sum of each point times its scalar, on all cores if they are many.
+    ///
+    /// A few, such as the two of a signature's verification, share their doublings. Many are
+    /// sorted into buckets, in a time and memory in proportion to their number.
+    ///
+    /// ```
+    /// let curve = fieldcurve::Curve::named("secp256k1")?;
+    /// let (g, q) = (curve.generator().unwrap(), curve.random_points(1).next().unwrap());
+    /// let sum = curve.msm_vartime(&[(2.into(), g.clone()), ((-1).into(), q.clone())])?;
+    /// assert_eq!(sum, &g + &g - q);
+    /// # Ok::<(), fieldcurve::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a point belongs to another curve.
+    pub fn msm_vartime(&self, jobs: &[(BigInt, Point)]) -> Result<Point, Error> {
+        self.msm(jobs, None)
+    }
+
+    /// As [`msm_vartime`](Self::msm_vartime), by a given method. One that is not for sums takes
+    /// each product by itself.
+    ///
+    /// # Errors
+    ///
+    /// Also as [`MultipleTable::new`](super::MultipleTable::new).
+    pub fn msm_by_vartime(
+        &self,
+        jobs: &[(BigInt, Point)],
+        how: impl Into<Strategy>,
+    ) -> Result<Point, Error> {
+        let strategy = how.into();
+        self.check_strategy(strategy)?;
+        if matches!(strategy.method, Multiplication::Interleaved | Multiplication::Buckets) {
+            return self.msm(jobs, Some(strategy));
+        }
+        let products =
+            jobs.par_iter().map(|(k, point)| self.lift(point)?.mul_by_vartime(k, strategy));
+        products.try_reduce(|| self.infinity(), |p, q| Ok(p + q))
+    }
+
+    fn msm(&self, jobs: &[(BigInt, Point)], strategy: Option<Strategy>) -> Result<Point, Error> {
+        let most_bits = self.scalar_bits(false).next_multiple_of(64);
+        let (mut terms, mut apart) = (Terms::with_capacity(jobs.len(), most_bits), Vec::new());
+        for (k, point) in jobs {
+            let (bare, size) = (self.bare(point)?, self.reduced(k, false));
+            if self.is_too_long_to_share(&size) {
+                apart.push((k.clone(), point.clone()));
+            } else {
+                terms.push(bare, k.is_negative(), &size);
+            }
+        }
+        let sum = self.wrap(self.sum(&terms, strategy.unwrap_or_else(|| terms.fastest().into())));
+        Ok(match apart.is_empty() {
+            true => sum,
+            false => self.mul_batch_vartime(&apart)?.iter().fold(sum, |sum, product| sum + product),
+        })
+    }
+
+    pub(super) fn sum_of_one(&self, point: &Bare, k: &BigUint, strategy: Strategy) -> Bare {
+        let mut terms = Terms::with_capacity(1, k.bits() as usize);
+        terms.push(Cow::Borrowed(point), false, k);
+        self.sum(&terms, strategy)
+    }
+
+    fn sum(&self, terms: &Terms<'_>, strategy: Strategy) -> Bare {
+        let width = strategy.window.unwrap_or_else(|| terms.best_window(strategy.method));
+        let table_of = |points: &mut dyn Iterator<Item = &Bare>| {
+            let mut table = self.equation().engine.clone().table(strategy.coordinates(), None);
+            table.push(points);
+            table
+        };
+        let of_terms =
+            |range: Range<usize>| table_of(&mut terms.points[range].iter().map(|point| &**point));
+        let count = terms.points.len();
+
+        // Each part, with the power of 2 that it stands at
+        let parts: Vec<(usize, Bare)> = if strategy.method == Multiplication::Buckets {
+            let (table, windows) = (of_terms(0..count), terms.bits / width + 1);
+            let length =
+                count.div_ceil(rayon::current_num_threads().div_ceil(windows)).max(1 << width);
+            let tasks: Vec<_> = (0..windows)
+                .flat_map(|j| pieces(count, length).map(move |range| (j * width, range)))
+                .collect();
+            let part =
+                |(position, range)| (position, buckets(&*table, terms, range, (position, width)));
+            tasks.into_par_iter().map(part).collect()
+        } else {
+            let part = |range: Range<usize>| {
+                (0, interleaved(&mut *of_terms(range.clone()), terms, range, width))
+            };
+            if count <= INTERLEAVED_AT_ONCE {
+                return part(0..count).1;
+            }
+            pieces(count, INTERLEAVED_AT_ONCE)
+                .collect::<Vec<_>>()
+                .into_par_iter()
+                .map(part)
+                .collect()
+        };
+        let mut steps = Steps::default();
+        steps.horner(
+            0,
+            Step::Double,
+            parts.iter().enumerate().map(|(entry, (position, _))| (*position, add(entry))),
+        );
+        steps.evaluate(&*table_of(&mut parts.iter().map(|(_, part)| part)))
+    }
+}
+
+fn pieces(count: usize, length: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..count).step_by(length).map(move |start| start..count.min(start + length))
+}
+
+/// The sum of a `range` of the terms, whose points are the table's entries.
+fn interleaved(
+    table: &mut dyn Table,
+    terms: &Terms<'_>,
+    range: Range<usize>,
+    width: usize,
+) -> Bare {
+    let rows = chain::odd_multiples(table, &(0..range.len()).collect::<Vec<_>>(), width);
+    let additions = range.zip(&rows).flat_map(|(index, row)| {
+        signed_windows_vartime(terms.limbs(index), width)
+            .map(move |term| odd_term(row, term, terms.is_negative[index]))
+    });
+    let mut steps = Steps::default();
+    steps.horner(0, Step::Double, additions);
+    steps.evaluate(table)
+}
+
+/// The sum of a `range` of the table's points, each times its scalar's digit at `position`.
+///
+/// Bucket d gathers the points whose digit is d in size. From the top down each bucket joins the one
+/// below and the total, so it ends there d times.
+fn buckets(
+    table: &dyn Table,
+    terms: &Terms<'_>,
+    range: Range<usize>,
+    (position, width): (usize, usize),
+) -> Bare {
+    const TOTAL: usize = 0;
+    let top = 1 << (width - 1);
+    let sorting = range.filter_map(|entry| {
+        let digit = booth_digit_vartime(terms.limbs(entry), position, width);
+        let negated = (digit < 0) != terms.is_negative[entry];
+        (digit != 0).then_some((digit.unsigned_abs() as usize, Step::Add { entry, negated }))
+    });
+    let collecting =
+        (1..=top).rev().flat_map(|d| [(d, Step::AddSum(d + 1)), (TOTAL, Step::AddSum(d))]);
+    table.evaluate(Chain { sums: top + 2, steps: &mut sorting.chain(collecting) })
+}

@@ -1,0 +1,156 @@
+//! A point with what one method tabulates for it.
+
+use num_bigint::{BigInt, BigUint};
+
+use super::chain::Row;
+use super::{Multiplication, Strategy, windows};
+use crate::curve::engine::{Bare, FixedBase, ScalarBytes, Table};
+use crate::curve::model::Form;
+use crate::curve::{Curve, Point};
+use crate::error::Error;
+
+/// The multiples of one point that a method needs, kept for any number of scalars.
+///
+/// ```
+/// use fieldcurve::{Curve, MultipleTable, Multiplication, Strategy};
+///
+/// let generator = Curve::named("guajardo-paar")?.generator().unwrap();
+/// let table = MultipleTable::new(&generator, Strategy::new(Multiplication::Bgmw).window(4))?;
+/// assert_eq!(table.mul_vartime(&(-2).into()), -(&generator + &generator));
+/// # Ok::<(), fieldcurve::Error>(())
+/// ```
+pub struct MultipleTable {
+    is_generator: bool,
+    prepared: Prepared,
+}
+
+/// A method that is ready for scalars.
+pub(super) struct Prepared {
+    curve: Curve,
+    strategy: Strategy,
+    width: usize,
+    contents: Contents,
+}
+
+enum Contents {
+    Point(Bare),
+    Signed(Box<dyn FixedBase>),
+    Rows(Box<dyn Table>, Vec<Row>),
+}
+
+impl MultipleTable {
+    /// The table of `point`.
+    ///
+    /// # Errors
+    ///
+    /// If the method does not apply to the curve, or has no such window or coordinates.
+    pub fn new(point: &Point, how: impl Into<Strategy>) -> Result<Self, Error> {
+        let (curve, strategy) = (&point.curve, how.into());
+        curve.check_strategy(strategy)?;
+        let is_generator = curve.is_generator(&point.bare);
+        Ok(Self { is_generator, prepared: strategy.tabulate(curve, &point.bare) })
+    }
+
+    /// The bits of a window, if the method has one.
+    pub fn window(&self) -> Option<usize> {
+        (self.prepared.strategy.method.widest_window() > 0).then_some(self.prepared.width)
+    }
+
+    /// The point times any integer.
+    pub fn mul_vartime(&self, scalar: &BigInt) -> Point {
+        let curve = &self.prepared.curve;
+        let product = self.prepared.mul(&curve.reduced(scalar, self.is_generator));
+        curve.wrap(curve.with_sign(scalar, product))
+    }
+}
+
+impl Multiplication {
+    fn uses_frobenius(self) -> bool {
+        matches!(self, Self::Frobenius | Self::FrobeniusBabyGiant | Self::FrobeniusHeavy)
+    }
+}
+
+impl Curve {
+    /// Refuses a method that does not apply to this curve.
+    pub(crate) fn check_strategy(&self, strategy: Strategy) -> Result<(), Error> {
+        strategy.check()?;
+        let (method, form) = (strategy.method, self.equation().model.form);
+        let needed = match method {
+            Multiplication::Jacobian if form != Form::Short => {
+                "a curve of the form y^2 = x^3 + a*x + b"
+            }
+            Multiplication::DirectDoubling if form != Form::Binary => "an ordinary binary curve",
+            Multiplication::Ladder
+                if form != Form::Binary && self.equation().montgomery_ladder().is_none() =>
+            {
+                "an ordinary binary curve, or one with a Montgomery form, whose order 4 divides"
+            }
+            _ if method.uses_frobenius() && self.subfield().is_none() => {
+                "a curve over a proper subfield or a quadratic twist of one, and its order if that \
+                 subfield has over 64 bits"
+            }
+            _ => return Ok(()),
+        };
+        let title = self.title();
+        Err(Error::Mismatch(format!(
+            "the method {method} does not apply to {title}: it needs {needed}"
+        )))
+    }
+}
+
+impl Strategy {
+    /// For a strategy that applies to the curve.
+    pub(super) fn tabulate(self, curve: &Curve, point: &Bare) -> Prepared {
+        let (method, engine) = (self.method, curve.equation().engine.clone());
+        let bits = curve.scalar_bits(curve.is_generator(point));
+        let subfield = method.uses_frobenius().then(|| curve.subfield()).flatten();
+        let width = self.window.unwrap_or_else(|| match subfield {
+            Some(subfield) => subfield.best_window(curve, method),
+            None => windows::best_window(method, bits),
+        });
+        let contents = match method {
+            Multiplication::Ladder | Multiplication::Interleaved | Multiplication::Buckets => {
+                Contents::Point(point.clone())
+            }
+            Multiplication::SignedTable => Contents::Signed(engine.fixed_base(point, bits)),
+            _ => {
+                let mut table =
+                    engine.table(self.coordinates(), subfield.map(|found| found.map.clone()));
+                let base = table.push(&mut [point].into_iter()).start;
+                let rows = match subfield {
+                    Some(subfield) => subfield.tabulate(method, &mut *table, base, width),
+                    None => vec![windows::tabulate(method, &mut *table, base, (width, bits))],
+                };
+                Contents::Rows(table, rows)
+            }
+        };
+        Prepared { curve: curve.clone(), strategy: self, width, contents }
+    }
+}
+
+impl Prepared {
+    pub(super) fn mul(&self, k: &BigUint) -> Bare {
+        let Self { curve, strategy, width, .. } = self;
+        let (method, equation) = (strategy.method, curve.equation());
+        match &self.contents {
+            Contents::Rows(table, rows) => {
+                let steps = match method.uses_frobenius().then(|| curve.subfield()).flatten() {
+                    Some(subfield) => subfield.steps(method, rows, *width, k),
+                    None => windows::steps(method, &rows[0], *width, &k.to_u64_digits()),
+                };
+                steps.evaluate(&**table)
+            }
+            Contents::Signed(table) => table.mul(&ScalarBytes::new([k]).scalars()).swap_remove(0),
+            Contents::Point(point) if method != Multiplication::Ladder => {
+                curve.sum_of_one(point, k, strategy.window(*width))
+            }
+            Contents::Point(point) => {
+                let bytes = ScalarBytes::new([k]);
+                match equation.montgomery_ladder() {
+                    Some(ladder) => ladder(point, bytes.scalars()[0]),
+                    None => equation.engine.mul(&[point], &bytes.scalars()).swap_remove(0),
+                }
+            }
+        }
+    }
+}
