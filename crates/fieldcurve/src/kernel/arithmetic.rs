@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::ops::{BitXorAssign, Range};
+use std::sync::Arc;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
@@ -35,10 +36,14 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
         self.sub_assign(differences, b);
     }
 
-    /// Replaces the `lanes` of `a`, given as bits, by those of `b`. This serves one lane, for which
-    /// the bits are all alike.
-    fn assign_lanes(&self, lanes: u32, a: &mut [u8], b: &[u8]) {
-        a.iter_mut().zip(b).for_each(|(a, b)| *a ^= lanes as u8 & (*a ^ b));
+    /// Replaces the `lanes` of `a`, given as bits, by those of `b`. Only blocks need it.
+    fn assign_lanes(&self, _lanes: u32, _a: &mut [u8], _b: &[u8]) {
+        unreachable!("an element with one lane is selected as bytes")
+    }
+
+    /// An `Arc<dyn Operations<Inline<N>>>`, if it has such [operations](super::by_value).
+    fn by_value(self: Arc<Self>) -> Option<Box<dyn Any>> {
+        None
     }
 
     /// One `factor` times each of `a`.

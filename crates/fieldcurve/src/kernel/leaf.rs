@@ -1,5 +1,8 @@
 //! A kernel of the core, behind the pointer.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fieldcurve_core::field::{Encoding, Field};
 use fieldcurve_core::{Bit, Mask};
@@ -7,6 +10,7 @@ use fieldcurve_core::{Bit, Mask};
 use super::arithmetic::{
     Arithmetic, contributors, dot_by_products, product_part_by_products, scale_by_products,
 };
+use super::by_value::Stored;
 use super::{Inversion, Kernel, Representation};
 
 /// A field whose elements are plain bytes.
@@ -54,6 +58,10 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
     fn assign_lanes(&self, lanes: u32, a: &mut [u8], b: &[u8]) {
         let mask = F::Mask::from_fn(|lane| lanes >> lane & 1 != 0);
         for_each_element!(self.0, a, b => self.0.select(mask, b, a));
+    }
+
+    fn by_value(self: Arc<Self>) -> Option<Box<dyn Any>> {
+        self.in_its_class()
     }
 
     #[inline(never)]
@@ -114,6 +122,27 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
     fn times_generator_plus(&self, a: &[u8], k: u8, product: &mut [u8]) -> bool {
         let result = self.0.times_generator_plus(bytemuck::from_bytes(a), k);
         result.map(|result| *bytemuck::from_bytes_mut(product) = result).is_some()
+    }
+}
+
+impl<F: Plain, const WORD: bool> Stored for Leaf<F, WORD> {
+    type Field = F;
+
+    const SIZE: usize = size_of::<F::Element>();
+
+    #[inline(always)]
+    fn field(&self) -> &F {
+        &self.0
+    }
+
+    #[inline(always)]
+    fn load(&self, bytes: &[u8]) -> F::Element {
+        bytemuck::pod_read_unaligned(bytes)
+    }
+
+    #[inline(always)]
+    fn store(&self, element: &F::Element, bytes: &mut [u8]) {
+        bytes.copy_from_slice(bytemuck::bytes_of(element));
     }
 }
 

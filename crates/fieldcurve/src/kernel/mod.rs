@@ -9,6 +9,7 @@ mod backend;
 mod binary;
 mod buffer;
 mod build;
+mod by_value;
 mod counting;
 #[cfg(target_arch = "x86_64")]
 mod digit_packing;
@@ -22,6 +23,7 @@ mod leaf;
 mod linear;
 mod port;
 mod step;
+mod storage;
 #[cfg(target_arch = "x86_64")]
 mod vector_words;
 
@@ -40,7 +42,7 @@ pub(crate) use self::build::{Builder, Choices, InversionChoice, ProductChoice};
 pub use self::counting::Counter;
 pub(crate) use self::digits::{Layout, from_words, read_bits, xor_bits};
 pub(crate) use self::flat::power_basis;
-pub(crate) use self::indirect::{Indirect, Inline, Storage};
+pub(crate) use self::indirect::Indirect;
 pub(crate) use self::instances::TypedVisitor;
 pub(crate) use self::inverses::invert_all;
 pub(crate) use self::lanes::Blocks;
@@ -48,6 +50,7 @@ use self::lanes::Lanes;
 pub(crate) use self::linear::LinearMap;
 pub(crate) use self::port::Port;
 pub(crate) use self::step::EuclidVariant;
+pub(crate) use self::storage::{Inline, Storage};
 
 /// How a kernel's elements relate to their coefficients over GF(p).
 trait Representation: Send + Sync {
@@ -274,16 +277,47 @@ impl Kernel {
     }
 }
 
-/// A kernel is its own [`Indirect`] field, on single elements of any size.
 impl Field for Kernel {
     type Element = Buffer;
     type Mask = Bit;
 
-    indirect::operations!();
+    #[inline]
+    fn zero(&self) -> Buffer {
+        Buffer::zeroed(self.size())
+    }
 
     #[inline]
     fn one(&self) -> Buffer {
         self.0.one.clone()
+    }
+
+    #[inline]
+    fn add(&self, a: &Buffer, b: &Buffer) -> Buffer {
+        self.result(|sum| self.0.arithmetic.add(a, b, sum))
+    }
+
+    #[inline]
+    fn sub(&self, a: &Buffer, b: &Buffer) -> Buffer {
+        self.result(|difference| self.0.arithmetic.sub(a, b, difference))
+    }
+
+    #[inline]
+    fn mul(&self, a: &Buffer, b: &Buffer) -> Buffer {
+        self.result(|product| self.0.arithmetic.mul(a, b, product))
+    }
+
+    #[inline]
+    fn square(&self, a: &Buffer) -> Buffer {
+        self.result(|square| self.0.arithmetic.square(a, square))
+    }
+
+    #[inline]
+    fn is_zero(&self, a: &Buffer) -> Bit {
+        Bit::new(self.0.arithmetic.zero_lanes(a) & 1 != 0)
+    }
+
+    fn select(&self, mask: Bit, if_set: &Buffer, if_clear: &Buffer) -> Buffer {
+        Storage::select(mask, if_set, if_clear)
     }
 
     fn invert(&self, a: &Buffer) -> Buffer {

@@ -2,19 +2,24 @@
 
 use std::any::Any;
 
-use bytemuck::{bytes_of, pod_read_unaligned};
 use fieldcurve_core::Mask;
 use fieldcurve_core::field::Field;
 
+use super::by_value::Stored;
 use super::leaf::{Leaf, Plain};
-use super::{Blocks, Indirect, Kernel, Storage};
+use super::{Blocks, Buffer, Indirect, Kernel, Storage};
+
+type Load<F> = Box<dyn Fn(&[u8]) -> <F as Field>::Element + Send + Sync>;
+type Store<F> = Box<dyn Fn(&<F as Field>::Element, &mut [u8]) + Send + Sync>;
 
 /// A typed field, with the ways between its elements and the bytes of a kernel's blocks.
 pub(crate) struct Port<F: Field> {
     pub(crate) field: F,
+    /// Whether each operation is a call through a pointer.
+    pub(crate) is_indirect: bool,
     kernel: Kernel,
-    load: fn(&F, &[u8]) -> F::Element,
-    store: fn(&F, &F::Element, &mut [u8]),
+    load: Load<F>,
+    store: Store<F>,
 }
 
 impl<F: Field> Port<F> {
@@ -29,34 +34,38 @@ impl<F: Field> Port<F> {
     /// The bytes need not be aligned.
     #[inline]
     pub(crate) fn load(&self, block: &[u8]) -> F::Element {
-        (self.load)(&self.field, block)
+        (self.load)(block)
     }
 
-    pub(crate) fn store(&self, element: &F::Element) -> super::Buffer {
-        super::Buffer::filled(self.blocks().size, |block| (self.store)(&self.field, element, block))
+    pub(crate) fn store(&self, element: &F::Element) -> Buffer {
+        Buffer::filled(self.blocks().size, |block| (self.store)(element, block))
     }
 
     /// One of the kernel's elements, in every lane.
     pub(crate) fn splat(&self, element: &[u8]) -> F::Element {
         self.load(&self.blocks().broadcast(element))
     }
-}
 
-/// The arithmetic for `M` lanes, if it is an `A` that nothing the user chose has a say in.
-fn arithmetic_of_type<A: Any, M: Mask>(kernel: &Kernel) -> Option<&A> {
-    (kernel.blocks_for::<M>().arithmetic as &dyn Any).downcast_ref().filter(|_| !kernel.is_chosen())
+    /// If the kernel's arithmetic is a `T`, and nothing that the user chose stands around it.
+    fn of_type<T: Stored<Field = F> + Clone>(kernel: &Kernel) -> Option<Self> {
+        let arithmetic: &dyn Any = kernel.blocks_for::<F::Mask>().arithmetic;
+        let stored = arithmetic.downcast_ref::<T>().filter(|_| !kernel.is_chosen())?;
+        let (loader, storer) = (stored.clone(), stored.clone());
+        Some(Self {
+            field: stored.field().clone(),
+            is_indirect: false,
+            kernel: kernel.clone(),
+            load: Box::new(move |block| loader.load(block)),
+            store: Box::new(move |element, block| storer.store(element, block)),
+        })
+    }
 }
 
 impl<F: Plain> Port<F> {
     /// If the kernel is this field of the core.
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     pub(crate) fn plain(kernel: &Kernel) -> Option<Self> {
-        Some(Self {
-            field: arithmetic_of_type::<Leaf<F>, F::Mask>(kernel)?.0.clone(),
-            kernel: kernel.clone(),
-            load: |_, block| pod_read_unaligned(block),
-            store: |_, element, block| block.copy_from_slice(bytes_of(element)),
-        })
+        Self::of_type::<Leaf<F>>(kernel)
     }
 }
 
@@ -67,23 +76,21 @@ where
 {
     /// If the kernel is this binary field of the core.
     pub(crate) fn binary(kernel: &Kernel) -> Option<Self> {
-        Some(Self {
-            field: arithmetic_of_type::<super::binary::BinaryLimbs<C, N>, C::Mask>(kernel)?.0,
-            kernel: kernel.clone(),
-            load: |field, block| field.load(&pod_read_unaligned(block)),
-            store: |field, element, block| field.store(element, bytemuck::from_bytes_mut(block)),
-        })
+        Self::of_type::<super::binary::BinaryLimbs<C, N>>(kernel)
     }
 }
 
-impl<S: Storage, M: Mask> Port<Indirect<S, M>> {
+impl<S: Storage, M: Mask + 'static> Port<Indirect<S, M>> {
     /// If the kernel is in this class.
     pub(crate) fn indirect(kernel: &Kernel) -> Option<Self> {
         Some(Self {
             field: Indirect::new(kernel)?,
+            is_indirect: true,
             kernel: kernel.clone(),
-            load: |_, block| S::written(block.len(), |element| element.copy_from_slice(block)),
-            store: |_, element, block| block.copy_from_slice(element.bytes(block.len())),
+            load: Box::new(|block| {
+                S::written(block.len(), |element| element.copy_from_slice(block))
+            }),
+            store: Box::new(|element, block| block.copy_from_slice(element.bytes(block.len()))),
         })
     }
 }

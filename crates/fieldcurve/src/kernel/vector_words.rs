@@ -1,5 +1,8 @@
 //! GF(p) for p below 2^32, with vectors that run along a slice.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
 use fieldcurve_core::arch::Simd;
 use fieldcurve_core::field::{Field, LanePrime, WordPrime};
@@ -82,6 +85,10 @@ impl<S: Simd> Arithmetic for VectorWords<S> {
 
     fn zero_lanes(&self, a: &[u8]) -> u32 {
         super::arithmetic::all_zero_bytes(a)
+    }
+
+    fn by_value(self: Arc<Self>) -> Option<Box<dyn Any>> {
+        Arc::new(self.single.clone()).by_value()
     }
 
     fn scale(&self, factor: &[u8], a: &[u8], products: &mut [u8]) {

@@ -70,6 +70,10 @@ impl<C: Compiled> Instance<C> {
 }
 
 impl<C: Compiled> Engine for Instance<C> {
+    fn is_indirect(&self) -> bool {
+        self.port.is_indirect
+    }
+
     fn contains(&self, x: &[u8], y: &[u8]) -> bool {
         self.curve.point(self.port.load(x), self.port.load(y)).1.all_vartime()
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use fieldcurve_core::curve::{BinaryWeierstrass, GeneralWeierstrass, ShortWeierstrass};
 use fieldcurve_core::field::Field;
-use fieldcurve_core::{Bit, LaneMask, ParameterError};
+use fieldcurve_core::{Bit, LaneMask, Mask, ParameterError};
 
 use super::instance::{Compiled, Instance, ThreadSafe};
 use super::{Engine, Multiplier};
@@ -24,7 +24,7 @@ macro_rules! first_of {
 }
 
 /// For elements or blocks of up to `N` bytes.
-fn class<const N: usize, M: fieldcurve_core::Mask>(
+fn class<const N: usize, M: Mask + 'static>(
     kernel: &Kernel,
 ) -> Option<Port<Indirect<Inline<N>, M>>> {
     Port::indirect(kernel)
@@ -40,12 +40,12 @@ pub(in crate::curve) fn single(model: &Model) -> Option<Arc<dyn Engine>> {
         Form::Short => {
             #[cfg(target_arch = "x86_64")]
             first_of!(short(model): Port::<headline::P192>::plain, Port::<headline::Prime192>::plain, Port::<headline::Sextic>::plain);
-            first_of!(short(model): class::<32, Bit>, class::<64, Bit>, class::<128, Bit>, any_size);
+            first_of!(short(model): class::<32, Bit>, class::<64, Bit>, class::<96, Bit>, any_size);
         }
         Form::Binary => {
             #[cfg(target_arch = "x86_64")]
             first_of!(binary(model): Port::<headline::Binary192>::binary);
-            first_of!(binary(model): class::<32, Bit>, class::<64, Bit>, any_size);
+            first_of!(binary(model): class::<32, Bit>, class::<64, Bit>, class::<96, Bit>, any_size);
         }
         Form::General => {
             first_of!(general(model): any_size);
@@ -61,10 +61,12 @@ pub(in crate::curve) fn in_lanes(model: &Model) -> Option<Arc<dyn Multiplier>> {
     match model.form {
         Form::Short => {
             #[cfg(target_arch = "x86_64")]
-            first_of!(short(model): Port::<headline::SexticLanes>::plain);
+            first_of!(short(model): Port::<headline::SexticLanes>::plain, Port::<headline::Prime192Lanes>::plain);
             first_of!(short(model): class::<256, Eight>, class::<448, Eight>, class::<768, Eight>, class::<256, Four>);
         }
         Form::Binary => {
+            #[cfg(target_arch = "x86_64")]
+            first_of!(binary(model): Port::<headline::Binary192Lanes>::plain);
             first_of!(binary(model): class::<128, Four>, class::<288, Four>);
         }
         Form::General => {}
@@ -74,16 +76,19 @@ pub(in crate::curve) fn in_lanes(model: &Model) -> Option<Arc<dyn Multiplier>> {
 
 #[cfg(target_arch = "x86_64")]
 mod headline {
-    use fieldcurve_core::arch::{Avx2, Mulx, Pclmul};
+    use fieldcurve_core::arch::{Avx2, Ifma, Mulx, Pclmul, Vpclmul};
     use fieldcurve_core::field::{
-        self, BinaryField, Extension, LanePrime, Montgomery, PackedExtension, PrimeField, Solinas,
+        self, BinaryField, Extension, LanePrime, LongLanePrime, Montgomery, PackedExtension,
+        PrimeField, Solinas,
     };
 
     pub(super) type P192 = PrimeField<Mulx, Solinas<field::P192, u64, 3>, 3>;
     pub(super) type Prime192 = PrimeField<Mulx, Montgomery<u64, 3>, 3>;
+    pub(super) type Prime192Lanes = LongLanePrime<Ifma, 4>;
     pub(super) type Sextic = PackedExtension<Avx2, 6>;
     pub(super) type SexticLanes = Extension<LanePrime<Avx2>, 6>;
     pub(super) type Binary192 = BinaryField<Pclmul, 3, 3>;
+    pub(super) type Binary192Lanes = BinaryField<Vpclmul, 3, 3>;
 }
 
 trait Typed: Field<Element: ThreadSafe> + ThreadSafe {}

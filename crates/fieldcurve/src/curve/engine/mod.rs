@@ -56,6 +56,9 @@ pub(super) trait FixedBase: Send + Sync {
 
 /// All that is done one point at a time.
 pub(super) trait Engine: Multiplier {
+    /// Whether the field is behind a pointer, and not compiled in.
+    fn is_indirect(&self) -> bool;
+
     fn contains(&self, x: &[u8], y: &[u8]) -> bool;
 
     fn negate(&self, p: &Bare) -> Bare;

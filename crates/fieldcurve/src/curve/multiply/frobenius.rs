@@ -11,12 +11,14 @@ use super::{Multiplication, Strategy};
 use crate::curve::Curve;
 use crate::curve::engine::Table;
 use crate::curve::frobenius::Subfield;
+use crate::curve::model::Form;
 
 const METHODS: [Multiplication; 3] =
     [Multiplication::Frobenius, Multiplication::FrobeniusHeavy, Multiplication::FrobeniusBabyGiant];
 
-/// A batch in lanes takes about this share of the time for each point.
-const IN_LANES: f64 = 0.4;
+/// Expanding a scalar and writing its chain take a few microseconds in any field. In additions,
+/// that is about this over the field's bits.
+const OVERHEAD: f64 = 15_000.0;
 
 impl Subfield {
     /// In additions, with the table, for the window `w`.
@@ -46,16 +48,16 @@ impl Subfield {
         method.best_window(|w| self.cost(curve, method, w))
     }
 
-    /// The fastest of these methods, if it beats the general one on so many `bits` and `lanes`.
-    pub(super) fn fastest(&self, curve: &Curve, bits: usize, lanes: usize) -> Option<Strategy> {
-        let general =
-            (bits as f64 * (DOUBLING + 0.25) + 8.0) * if lanes > 1 { IN_LANES } else { 1.0 };
+    /// The fastest of these methods, if it beats the engine's own on a scalar of so many `bits`.
+    pub(super) fn fastest(&self, curve: &Curve, bits: usize) -> Option<Strategy> {
+        let is_ladder = curve.equation().model.form == Form::Binary;
+        let general = bits as f64 * if is_ladder { 0.55 } else { DOUBLING + 0.3 };
         let candidates = METHODS.map(|method| {
             let window = self.best_window(curve, method);
             (self.cost(curve, method, window as f64), Strategy::new(method).window(window))
         });
         let (cost, strategy) = candidates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-        (cost < general).then_some(strategy)
+        (cost + OVERHEAD / (curve.field().order().bits() as f64) < general).then_some(strategy)
     }
 
     pub(super) fn tabulate(

@@ -18,6 +18,8 @@ use rayon::prelude::*;
 pub use self::strategy::{Multiplication, Strategy};
 pub use self::table::MultipleTable;
 use super::engine::{Bare, FixedBase, ScalarBytes};
+use super::equation::Equation;
+use super::model::Form;
 use super::{Curve, Point};
 use crate::error::Error;
 
@@ -135,14 +137,23 @@ impl Curve {
     fn mul_general(&self, points: &[&Bare], scalars: &[BigUint]) -> Vec<Bare> {
         let multiplier = self.equation().multiplier(points.len());
         let bits = scalars.iter().map(BigUint::bits).max().unwrap_or(0) as usize;
-        let by_frobenius = (bits > 0).then(|| self.subfield_at_hand()).flatten();
-        let Some(method) =
-            by_frobenius.and_then(|subfield| subfield.fastest(self, bits, multiplier.lanes()))
+        let is_alone = multiplier.lanes() == 1 && bits > 0;
+        let Some(method) = is_alone.then(|| self.fastest_chain(points.len(), bits)).flatten()
         else {
             return multiplier.mul(points, &ScalarBytes::new(scalars).scalars());
         };
         let product = |(point, k)| method.tabulate(self, point).mul(k);
         points.iter().copied().zip(scalars).map(product).collect()
+    }
+
+    /// The method for each of `count` points, unless the engine's own is faster. Signed windows
+    /// lose to a ladder, to a field that is compiled in, and to points that share inversions.
+    fn fastest_chain(&self, count: usize, bits: usize) -> Option<Strategy> {
+        let Equation { engine, model, .. } = self.equation();
+        let by_frobenius =
+            self.subfield_at_hand().and_then(|subfield| subfield.fastest(self, bits));
+        let by_windows = engine.is_indirect() && model.form != Form::Binary && count < 8;
+        by_frobenius.or(by_windows.then_some(Multiplication::Interleaved.into()))
     }
 
     fn is_generator(&self, point: &Bare) -> bool {

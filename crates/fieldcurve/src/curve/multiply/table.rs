@@ -51,11 +51,6 @@ impl MultipleTable {
         Ok(Self { is_generator, prepared: strategy.tabulate(curve, &point.bare) })
     }
 
-    /// The bits of a window, if the method has one.
-    pub fn window(&self) -> Option<usize> {
-        (self.prepared.strategy.method.widest_window() > 0).then_some(self.prepared.width)
-    }
-
     /// The point times any integer.
     pub fn mul_vartime(&self, scalar: &BigInt) -> Point {
         let curve = &self.prepared.curve;
@@ -142,7 +137,7 @@ impl Prepared {
             }
             Contents::Signed(table) => table.mul(&ScalarBytes::new([k]).scalars()).swap_remove(0),
             Contents::Point(point) if method != Multiplication::Ladder => {
-                curve.sum_of_one(point, k, strategy.window(*width))
+                curve.sum_of_one(point, k, *strategy)
             }
             Contents::Point(point) => {
                 let bytes = ScalarBytes::new([k]);

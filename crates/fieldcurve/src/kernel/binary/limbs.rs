@@ -1,11 +1,14 @@
 //! The core's binary field, whose elements live in vector registers, stored as limbs.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use std::any::Any;
+use std::sync::Arc;
+
 use fieldcurve_core::Mask;
 use fieldcurve_core::arch::Carryless;
 use fieldcurve_core::field::{BinaryField, Field};
 
 use crate::kernel::arithmetic::{Arithmetic, xor_assign};
+use crate::kernel::by_value::Stored;
 use crate::kernel::leaf::{decode_limbs, encode_limbs};
 use crate::kernel::{Inversion, Kernel, Representation};
 
@@ -14,19 +17,28 @@ pub(in crate::kernel) struct BinaryLimbs<C: Carryless, const N: usize>(pub Binar
 
 type Words<C, const N: usize> = <BinaryField<C, N, N> as Field>::Element;
 
-impl<C: Carryless<Limb = u64>, const N: usize> BinaryLimbs<C, N> {
+impl<C: Carryless<Limb = u64>, const N: usize> Stored for BinaryLimbs<C, N> {
+    type Field = BinaryField<C, N, N>;
+
     const SIZE: usize = N * size_of::<C::Limb>();
 
     #[inline(always)]
+    fn field(&self) -> &Self::Field {
+        &self.0
+    }
+
+    #[inline(always)]
     fn load(&self, bytes: &[u8]) -> Words<C, N> {
-        self.0.load(&cast_slice(bytes)[0])
+        self.0.load(&bytemuck::pod_read_unaligned(bytes))
     }
 
     #[inline(always)]
     fn store(&self, element: &Words<C, N>, bytes: &mut [u8]) {
-        self.0.store(element, &mut cast_slice_mut(bytes)[0]);
+        self.0.store(element, bytemuck::from_bytes_mut(bytes));
     }
+}
 
+impl<C: Carryless<Limb = u64>, const N: usize> BinaryLimbs<C, N> {
     pub(in crate::kernel) fn inversion(self) -> Inversion {
         Inversion::new(move |_, a, inverse| self.store(&self.0.invert(&self.load(a)), inverse))
     }
@@ -43,6 +55,10 @@ impl<C: Carryless<Limb = u64>, const N: usize> Arithmetic for BinaryLimbs<C, N> 
 
     fn sub_assign(&self, a: &mut [u8], b: &[u8]) {
         xor_assign::<u64>(a, b);
+    }
+
+    fn by_value(self: Arc<Self>) -> Option<Box<dyn Any>> {
+        self.in_its_class()
     }
 
     #[inline(never)]

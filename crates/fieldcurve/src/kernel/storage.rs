@@ -1,0 +1,89 @@
+//! Room for one element or block, in classes of sizes.
+
+use fieldcurve_core::{Bit, Mask};
+
+use super::Buffer;
+
+/// Aligned room for an element of some size.
+pub(crate) trait Storage: Clone + Send + Sync + 'static {
+    const CAPACITY: usize;
+
+    fn zeroed(size: usize) -> Self;
+
+    fn bytes(&self, size: usize) -> &[u8];
+
+    fn bytes_mut(&mut self, size: usize) -> &mut [u8];
+
+    /// `if_set` or `if_clear`, in constant time.
+    fn select(bit: Bit, if_set: &Self, if_clear: &Self) -> Self;
+
+    /// Zeros, and then whatever `fill` writes.
+    #[inline(always)]
+    fn written(size: usize, fill: impl FnOnce(&mut [u8])) -> Self {
+        let mut storage = Self::zeroed(size);
+        fill(storage.bytes_mut(size));
+        storage
+    }
+}
+
+impl Storage for Buffer {
+    const CAPACITY: usize = usize::MAX;
+
+    #[inline]
+    fn zeroed(size: usize) -> Self {
+        Self::zeroed(size)
+    }
+
+    #[inline]
+    fn bytes(&self, _size: usize) -> &[u8] {
+        self
+    }
+
+    #[inline]
+    fn bytes_mut(&mut self, _size: usize) -> &mut [u8] {
+        self
+    }
+
+    fn select(bit: Bit, if_set: &Self, if_clear: &Self) -> Self {
+        let mut chosen = if_clear.clone();
+        assign_if(bit, &mut chosen, if_set);
+        chosen
+    }
+}
+
+/// Room for `N` bytes, with no allocation.
+#[derive(Clone)]
+#[repr(C, align(32))]
+pub(crate) struct Inline<const N: usize>([u8; N]);
+
+impl<const N: usize> Storage for Inline<N> {
+    const CAPACITY: usize = N;
+
+    #[inline(always)]
+    fn zeroed(_size: usize) -> Self {
+        Self([0; N])
+    }
+
+    #[inline(always)]
+    fn bytes(&self, size: usize) -> &[u8] {
+        &self.0[..size]
+    }
+
+    #[inline(always)]
+    fn bytes_mut(&mut self, size: usize) -> &mut [u8] {
+        &mut self.0[..size]
+    }
+
+    #[inline(always)]
+    fn select(bit: Bit, if_set: &Self, if_clear: &Self) -> Self {
+        let mut chosen = if_clear.clone();
+        assign_if(bit, &mut chosen.0, &if_set.0);
+        chosen
+    }
+}
+
+#[inline(always)]
+fn assign_if(bit: Bit, a: &mut [u8], b: &[u8]) {
+    let mask = bit.to_bits() as u8;
+    a.iter_mut().zip(b).for_each(|(a, b)| *a ^= mask & (*a ^ b));
+}
