@@ -61,6 +61,7 @@ pub use patience::Patience;
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/fields.md")]
 #[doc = include_str!("../../../docs/methods.md")]
+#[doc = include_str!("../../../docs/curves.md")]
 struct ManualExamples;
 
 /// What the project's own benchmarks and tests reach in for. It may change in any release.

@@ -72,7 +72,11 @@ fn sums(table: &mut Table, name: &str) -> Result<(), Error> {
     let curve = Curve::open(name)?;
     let all = jobs(&curve, SUMS[SUMS.len() - 1]);
     let (curve, all) = (&curve, &all);
-    let tasks = SUMS.map(|count| Task::new(1, move || drop(curve.msm_vartime(&all[..count]))));
+    // Each sample of the last two is equally long, so neither is luckier with the noise.
+    let tasks = SUMS.map(|count| {
+        let sums = all.chunks(count).take(10);
+        Task::new(sums.len(), move || sums.clone().for_each(|jobs| drop(curve.msm_vartime(jobs))))
+    });
     table.line(
         name,
         best_times(tasks.into(), Duration::from_secs(10), |_| ()).into_iter().map(duration),

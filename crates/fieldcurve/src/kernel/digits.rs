@@ -100,7 +100,8 @@ impl Layout {
 }
 
 pub(crate) fn from_words(words: &[u64]) -> BigUint {
-    BigUint::new(words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect())
+    let halves: Vec<_> = words.iter().map(|&word| [word as u32, (word >> 32) as u32]).collect();
+    BigUint::new(halves.into_flattened())
 }
 
 /// Copies `count` bits from bit `start` of `source` to the words that just hold them.

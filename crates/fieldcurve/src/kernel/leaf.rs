@@ -4,14 +4,14 @@ use std::any::Any;
 use std::sync::Arc;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
-use fieldcurve_core::field::{Encoding, Field};
+use fieldcurve_core::field::{Encoding, Field, WordField};
 use fieldcurve_core::{Bit, Mask};
 
 use super::arithmetic::{
     Arithmetic, contributors, dot_by_products, product_part_by_products, scale_by_products,
 };
 use super::by_value::Stored;
-use super::{Inversion, Kernel, Representation};
+use super::{Inversion, Representation};
 
 /// A field whose elements are plain bytes.
 pub(crate) trait Plain: Field<Element: Pod> + Send + Sync + 'static {}
@@ -156,18 +156,25 @@ impl<F: Plain, const WORD: bool> Leaf<F, WORD> {
     }
 }
 
-/// For a prime field, whose one digit is its integer.
-impl<F: Plain<Mask = Bit> + Encoding, const WORD: bool> Representation for Leaf<F, WORD> {
+/// For a prime of one word.
+impl<F: Plain + WordField<Residues = u64>> Representation for Leaf<F, true> {
+    fn import(&self, digits: &[u64], element: &mut [u8]) {
+        self.store(&self.0.element(digits[0]), element);
+    }
+
+    fn export(&self, element: &[u8], digits: &mut [u64]) {
+        digits[0] = self.0.residues(&self.load(element), 0);
+    }
+}
+
+/// For a longer prime, whose one digit is its integer.
+impl<F: Plain<Mask = Bit> + Encoding> Representation for Leaf<F> {
     fn import(&self, digits: &[u64], element: &mut [u8]) {
         *bytemuck::from_bytes_mut(element) = decode_limbs(&self.0, digits);
     }
 
     fn export(&self, element: &[u8], digits: &mut [u64]) {
         encode_limbs(&self.0, bytemuck::from_bytes(element), digits);
-    }
-
-    fn frobenius(&self, _: &Kernel, a: &[u8], _power: usize, image: &mut [u8]) {
-        image.copy_from_slice(a);
     }
 }
 

@@ -61,7 +61,10 @@ trait Representation: Send + Sync {
     fn export(&self, element: &[u8], digits: &mut [u64]);
 
     /// Writes `a^(p^power)` over zeros, for a power above 0 and below the degree of `kernel`.
-    fn frobenius(&self, kernel: &Kernel, a: &[u8], power: usize, image: &mut [u8]);
+    /// GF(p) has no such power.
+    fn frobenius(&self, _kernel: &Kernel, a: &[u8], _power: usize, image: &mut [u8]) {
+        image.copy_from_slice(a);
+    }
 }
 
 /// Writes the inverse of one element of a kernel over zeros, or zero for zero.

@@ -17,6 +17,9 @@ use crate::error::Error;
 /// So many points share their doublings, which keeps their tables in the level 2 cache.
 const INTERLEAVED_AT_ONCE: usize = 128;
 
+/// Wider windows save under a tenth of the additions, and their buckets leave the level 2 cache.
+const WIDEST_IN_CACHE: f64 = 13.0;
+
 /// Scalars of one length, each with its point.
 struct Terms<'a> {
     points: Vec<Cow<'a, Bare>>,
@@ -49,6 +52,7 @@ impl<'a> Terms<'a> {
     fn cost(&self, method: Multiplication, w: f64) -> f64 {
         let (count, bits) = (self.points.len() as f64, self.bits as f64);
         match method {
+            Multiplication::Buckets if w > WIDEST_IN_CACHE => f64::INFINITY,
             Multiplication::Buckets => ((bits / w).floor() + 1.0) * (count + w.exp2()),
             _ => count * ((w - 1.0).exp2() * TABLE_ENTRY + bits / (w + 2.0)),
         }

@@ -8,11 +8,10 @@ use std::any::Any;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use fieldcurve_core::Bit;
 use fieldcurve_core::arch::{Carryless, Multiplier, Portable};
 use fieldcurve_core::field::{
-    Encoding, Extension, Field, Montgomery, P192, P224, P256, P384, PrimeField, PseudoMersenne,
-    Quadratic, Reduction, Solinas, SolinasPrime, WordField, WordPrime,
+    Extension, Field, Montgomery, P192, P224, P256, P384, PrimeField, PseudoMersenne, Quadratic,
+    Reduction, Solinas, SolinasPrime, WordField, WordPrime,
 };
 use fieldcurve_core::internals::{ClassicalPrime, WordReduction, conjugate_product};
 use num_bigint::{BigInt, BigUint};
@@ -65,11 +64,10 @@ fn ground<A: Arithmetic + Representation>(
     Parts::new(field.clone(), field, inversion, layout, description)
 }
 
-fn prime_leaf<F: Plain<Mask = Bit> + Encoding, const WORD: bool>(
-    field: F,
-    p: &BigUint,
-    description: String,
-) -> Parts {
+fn prime_leaf<F: Plain, const WORD: bool>(field: F, p: &BigUint, description: String) -> Parts
+where
+    Leaf<F, WORD>: Representation,
+{
     let leaf = Leaf::<_, WORD>(field);
     let inversion = leaf.inversion();
     ground(leaf, inversion, Layout::new(p.clone(), 1), description)

@@ -159,11 +159,15 @@ impl Representation for Step {
         let layout = self.subfield.layout();
         let mut element = Buffer::copy_of(&element[..self.length()]);
         self.to_polynomial(&mut element);
-        let mut piece = layout.zeros();
-        for (index, coefficient) in element.chunks(self.subfield.size()).enumerate() {
-            piece.fill(0);
-            self.subfield.0.representation.export(coefficient, &mut piece);
-            xor_bits(digits, index * layout.bits(), &piece);
+        let coefficients = element.chunks(self.subfield.size());
+        if !layout.is_binary() {
+            let pieces = digits.chunks_mut(layout.bits() / 64);
+            return (coefficients.zip(pieces)).for_each(|(coefficient, piece)| {
+                self.subfield.0.representation.export(coefficient, piece)
+            });
+        }
+        for (index, coefficient) in coefficients.enumerate() {
+            xor_bits(digits, index * layout.bits(), &self.subfield.export(coefficient));
         }
     }
 
