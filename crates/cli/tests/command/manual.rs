@@ -23,6 +23,24 @@ fn matches(expected: &str, actual: &str) -> bool {
     })
 }
 
+#[test]
+fn the_papers_page_names_functions_that_exist() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let page = fs::read_to_string(root.join("docs/papers.md")).unwrap();
+    let places: Vec<_> =
+        page.lines().filter_map(|line| line.rsplit_once("| `")?.1.split_once(".rs`: ")).collect();
+    assert!(places.len() > 20);
+    for (file, functions) in places {
+        let (package, file) =
+            file.strip_prefix("core/").map_or(("fieldcurve", file), |file| ("core", file));
+        let source =
+            fs::read_to_string(root.join(format!("crates/{package}/src/{file}.rs"))).unwrap();
+        for function in functions.split('`').skip(1).step_by(2) {
+            assert!(source.contains(&format!("fn {function}")), "{file}: {function}");
+        }
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn the_examples_print_what_the_manual_shows() {
