@@ -6,6 +6,7 @@
 It needs an `openssl` that still has the binary curves, such as 3.0.
 """
 
+import base64
 import json
 import re
 import subprocess
@@ -32,6 +33,18 @@ def ecparam(*arguments: str) -> str:
     return subprocess.check_output(["openssl", "ecparam", *arguments], text=True)
 
 
+def object_identifier(name: str) -> str:
+    """In dotted form. Each number is in base 128, and the first holds two."""
+    der = base64.b64decode(ecparam("-name", name).splitlines()[1])
+    numbers, number = [], 0
+    for byte in der[2:]:
+        number = number << 7 | byte & 0x7F
+        if byte < 0x80:
+            numbers.append(number)
+            number = 0
+    return ".".join(map(str, [*divmod(numbers[0], 40), *numbers[1:]]))
+
+
 def parameters(name: str) -> dict[str, object]:
     """The keys of a curve file. OpenSSL prints a short number in decimal, a long one as bytes."""
     text = ecparam("-name", name, "-param_enc", "explicit", "-text", "-noout")
@@ -45,7 +58,8 @@ def parameters(name: str) -> dict[str, object]:
         field, bits = f"GF({printed['Prime']:#x})", printed["Prime"].bit_length()
         coefficients = [printed["A"], printed["B"]]
     else:
-        field, bits = f"GF(2)[z]/({printed['Polynomial']:#x})", printed["Polynomial"].bit_length() - 1
+        modulus = printed["Polynomial"]
+        field, bits = f"GF(2)[z]/({modulus:#x})", modulus.bit_length() - 1
         coefficients = [1, printed["A"], 0, 0, printed["B"]]
     coordinate_range = 256 ** ((bits + 7) // 8)
     generator = divmod(printed["Generator"] % coordinate_range**2, coordinate_range)
@@ -70,8 +84,9 @@ def main() -> None:
     lines = []
     for curve, (name, *aliases) in names_of.items():
         source = next(title for start, title in SOURCES.items() if name.startswith(start))
-        entry = {"name": name, "aliases": aliases, "source": source, **json.loads(curve)}
-        lines.append(json.dumps(entry))
+        oids = [[known, object_identifier(known)] for known in (name, *aliases) if known in listed]
+        entry = {"name": name, "aliases": aliases, "oids": oids, "source": source}
+        lines.append(json.dumps(entry | json.loads(curve)))
     print("[\n" + ",\n".join(lines) + "\n]")
 
 

@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::output::{self, OutputFile};
+use crate::output;
+use crate::output_file::{OutputFile, Replace};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -40,8 +41,8 @@ impl Options {
         if prints_chart && self.json {
             return Err(Failure::Usage("--json and --svg - both want standard output"));
         }
-        let chart =
-            self.svg.as_deref().filter(|_| !prints_chart).map(OutputFile::new).transpose()?;
+        let chart = self.svg.as_deref().filter(|_| !prints_chart);
+        let chart = chart.map(|path| OutputFile::new(path, Replace::AllButKeys)).transpose()?;
 
         let report = experiment(self.seconds, &mut output::progress_bar("Timing"))?;
 

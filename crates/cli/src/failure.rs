@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -17,11 +18,25 @@ pub enum Failure {
     #[error("cannot write {0:?}: {1}")]
     WriteFile(PathBuf, io::Error),
 
+    #[error("{0:?}: {1}")]
+    InKey(PathBuf, Box<Failure>),
+
+    #[error("{0:?} {1}: it is not overwritten without --force")]
+    WouldOverwrite(PathBuf, &'static str),
+
     #[error("{0}")]
     Usage(&'static str),
 }
 
 impl Failure {
+    /// 1 for a bad signature. Any other refusal is 2, as clap has it for bad arguments.
+    pub fn exit_code(&self) -> ExitCode {
+        match self {
+            Self::Library(fieldcurve::Error::InvalidSignature(_)) => ExitCode::from(1),
+            _ => ExitCode::from(2),
+        }
+    }
+
     /// Whether the reader of the results has had enough, as `head` does. That is no error.
     pub fn is_closed_pipe(&self) -> bool {
         matches!(self, Self::Library(fieldcurve::Error::Write(cause))

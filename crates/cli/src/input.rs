@@ -1,10 +1,12 @@
-//! Where a curve comes from.
+//! Where input comes from.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use fieldcurve::{Curve, Error};
 
+use crate::failure::Failure;
 use crate::output::is_standard_stream;
 
 /// A name of the catalogue, the path of a curve file, or `-` for one on standard input.
@@ -13,5 +15,30 @@ pub fn curve(name_or_path: &Path) -> Result<Curve, Error> {
         Curve::read(io::stdin())
     } else {
         Curve::open(name_or_path)
+    }
+}
+
+/// Hands `read` a file, or standard input for `-`. A failure to read names the file.
+pub fn with_file<T, E: Into<Failure>>(
+    path: &Path,
+    read: impl FnOnce(Box<dyn Read + Send>) -> Result<T, E>,
+) -> Result<T, Failure> {
+    if is_standard_stream(path) {
+        return read(Box::new(io::stdin())).map_err(E::into);
+    }
+    let file = File::open(path).map_err(|cause| Failure::ReadFile(path.into(), cause))?;
+    read(Box::new(file)).map_err(|failure| match failure.into() {
+        Failure::Library(Error::Read(cause)) => Failure::ReadFile(path.into(), cause),
+        other => other,
+    })
+}
+
+/// Refuses a second `-` among the files of one command.
+pub fn check_one_stream<'a>(
+    paths: impl IntoIterator<Item = Option<&'a Path>>,
+) -> Result<(), Failure> {
+    match paths.into_iter().flatten().filter(|path| is_standard_stream(path)).count() {
+        0 | 1 => Ok(()),
+        _ => Err(Failure::Usage("two of the inputs both want standard input")),
     }
 }

@@ -2,14 +2,23 @@
 
 mod calc;
 mod compare;
+mod derive;
 mod experiment;
 mod failure;
 mod input;
+mod keygen;
+mod keys;
 mod list;
+mod message;
 mod mul;
 mod output;
+mod output_file;
+mod password;
+mod pubkey;
 mod reproduce;
 mod show;
+mod sign;
+mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -26,16 +35,19 @@ enum Command {
     List(list::Arguments),
     Show(show::Arguments),
     Reproduce(reproduce::Arguments),
+    Keygen(keygen::Arguments),
+    Pubkey(pubkey::Arguments),
+    Sign(sign::Arguments),
+    Verify(verify::Arguments),
+    Derive(derive::Arguments),
 }
 
 const ENVIRONMENT: &str = "\
 Environment:
   FIELDCURVE_BACKEND=portable  Turn off every processor-specific kernel
   FIELDCURVE_BACKEND=avx2      Turn off those for AVX-512
+  FIELDCURVE_PASSWORD=TEXT     The password of an encrypted key
   RAYON_NUM_THREADS=N          Use at most N threads";
-
-/// The exit status for bad input or any other refusal, as clap has it for bad arguments.
-const REFUSED: u8 = 2;
 
 /// A value may start with a minus sign, so clap hands over a misspelt option as one.
 fn signed_value(text: &str) -> Result<String, &'static str> {
@@ -50,11 +62,16 @@ fn main() -> ExitCode {
         Command::List(arguments) => arguments.run(),
         Command::Show(arguments) => arguments.run(),
         Command::Reproduce(arguments) => arguments.run(),
+        Command::Keygen(arguments) => arguments.run(),
+        Command::Pubkey(arguments) => arguments.run(),
+        Command::Sign(arguments) => arguments.run(),
+        Command::Verify(arguments) => arguments.run(),
+        Command::Derive(arguments) => arguments.run(),
     };
     match outcome {
         Err(failure) if !failure.is_closed_pipe() => {
             let _ = writeln!(io::stderr(), "error: {failure}");
-            ExitCode::from(REFUSED)
+            failure.exit_code()
         }
         _ => ExitCode::SUCCESS,
     }

@@ -1,12 +1,11 @@
 //! `fieldcurve mul`.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fieldcurve::internals::{How, Products, Writing};
-use fieldcurve::{Error, Multiplication, Strategy};
+use fieldcurve::{Multiplication, Strategy};
 
 use crate::failure::Failure;
 use crate::{input, output};
@@ -57,7 +56,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Encoding {
+pub enum Encoding {
     Compressed,
     Uncompressed,
 }
@@ -69,10 +68,7 @@ fn methods() -> impl TypedValueParser<Value = Multiplication> {
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
-        let is_piped = |path: &Path| output::is_standard_stream(path);
-        if is_piped(&self.curve) && self.batch.as_deref().is_some_and(is_piped) {
-            return Err(Failure::Usage("the curve and the batch both want standard input"));
-        }
+        input::check_one_stream([Some(&*self.curve), self.batch.as_deref()])?;
         let writing = self.encode.map_or(Writing::Coordinates, |form| Writing::Encoded {
             compressed: form == Encoding::Compressed,
         });
@@ -81,18 +77,7 @@ impl Arguments {
             None => {
                 output::print(products.one(&self.k.unwrap_or_default(), self.point.as_deref())?)
             }
-            Some(path) if is_piped(path) => self.batch(&products, io::stdin()),
-            Some(path) => {
-                let outcome = File::open(path).map_err(|cause| Error::Read(cause).into());
-                outcome.and_then(|lines| self.batch(&products, lines)).map_err(|failure| {
-                    match failure {
-                        Failure::Library(Error::Read(cause)) => {
-                            Failure::ReadFile(path.clone(), cause)
-                        }
-                        other => other,
-                    }
-                })
-            }
+            Some(path) => input::with_file(path, |lines| self.batch(&products, lines)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use fieldcurve::{Curve, Element, Error, FiniteField};
+use fieldcurve::{Curve, Error, FiniteField};
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
@@ -56,21 +56,13 @@ fn of_field(field: &FiniteField) -> Value {
 
 /// As JSON this is a curve file.
 fn of_curve(curve: &Curve) -> Value {
-    let (kernel, integer) = (curve.kernel(), |element: &Element| hex(&element.to_integer()));
-    let generator = curve.generator().and_then(|generator| generator.coordinates());
-    json!({
-        "format": 1,
-        "name": curve.name(),
-        "field": curve.field().to_string(),
-        "equation": curve.equation_text(),
-        "a": curve.coefficients().each_ref().map(integer),
-        "generator": generator.map(|(x, y)| [integer(&x), integer(&y)]),
-        "subgroup_order": curve.subgroup_order().map(hex),
-        "cofactor": curve.cofactor().as_ref().map(hex),
-        "subfield_order": curve.frobenius_map().map(|(q, _)| hex(q)),
-        "kernel": format!("{}; {}", kernel.form, curve.field().kernel_description()),
-        "lanes": kernel.lanes,
-    })
+    let mut facts: Value = curve.to_json().parse().expect("a curve file is JSON");
+    let kernel = curve.kernel();
+    facts["equation"] = json!(curve.equation_text());
+    facts["subfield_order"] = json!(curve.subfield_order_at_hand().map(hex));
+    facts["kernel"] = json!(format!("{}; {}", kernel.form, curve.field().kernel_description()));
+    facts["lanes"] = json!(kernel.lanes);
+    facts
 }
 
 fn as_text(value: &Value) -> String {

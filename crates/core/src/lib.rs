@@ -39,6 +39,7 @@ macro_rules! enter {
 pub mod arch;
 pub mod curve;
 pub mod field;
+pub mod protocol;
 
 mod element;
 mod error;
@@ -56,6 +57,7 @@ pub use scalar::Scalar;
 /// What the `fieldcurve` crate reaches in for. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::arch::memcheck;
     pub use crate::curve::affine::Pending;
     pub use crate::curve::chain::{Coordinates, Interpreter, Step, Sum};
     pub use crate::curve::frobenius::{Frobenius, Twist};
@@ -66,4 +68,6 @@ pub mod internals {
     pub use crate::field::power::sliding_window_vartime;
     pub use crate::field::word::digits::{join_digits, split_into_digits_vartime};
     pub use crate::field::word::{ClassicalPrime, WordReduction};
+    pub use crate::limb::to_be_bytes;
+    pub use crate::protocol::group::{GroupOps, Order};
 }

@@ -1,20 +1,22 @@
 //! Everything that this crate refuses, and why.
 
-use std::io;
+use std::{fmt, io};
+
+use fieldcurve_core::protocol::KeyError;
 
 /// Bad input, or a failure to read or write.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The catalogue has no curve of this name, and it is not the path of a file.
-    #[error("unknown curve {}: `fieldcurve list` has the names, and there is no such file", quoted(.0))]
+    #[error("unknown curve {}: it is not among the curves of `fieldcurve list`, and there is no such file", quoted(.0))]
     UnknownCurve(String),
 
     /// A singular equation, or a generator or an order that is not the curve's.
     #[error("{0}")]
     InvalidCurve(String),
 
-    /// A part of a curve file was refused.
+    /// A file, or a part of one, was refused.
     #[error("{place}: {cause}")]
     #[non_exhaustive]
     InFile {
@@ -79,6 +81,22 @@ pub enum Error {
     #[error("the point is not on the curve {0}")]
     NotOnCurve(String),
 
+    /// A key or a key file that is not valid, or keys that do not go together.
+    #[error("{0}")]
+    Key(String),
+
+    /// The key file is encrypted, and no password was given.
+    #[error("the key is encrypted, and needs its password")]
+    PasswordNeeded,
+
+    /// The key file does not decrypt with this password.
+    #[error("the password is wrong, or the encrypted key is damaged")]
+    WrongPassword,
+
+    /// A signature is malformed, or does not match the message and the key.
+    #[error("{0}")]
+    InvalidSignature(String),
+
     /// A line of a batch was refused.
     #[error("line {number}: {cause}")]
     #[non_exhaustive]
@@ -96,6 +114,22 @@ pub enum Error {
     /// The output could not be written.
     #[error("cannot write the output: {0}")]
     Write(io::Error),
+}
+
+impl From<KeyError> for Error {
+    fn from(error: KeyError) -> Self {
+        match error {
+            KeyError::InvalidSignature | KeyError::MalformedSignature => {
+                Self::InvalidSignature(error.to_string())
+            }
+            _ => Self::Key(error.to_string()),
+        }
+    }
+}
+
+/// Names the file, or the part of one, that a refusal is about.
+pub(crate) fn within<T>(place: impl fmt::Display, result: Result<T, Error>) -> Result<T, Error> {
+    result.map_err(|cause| Error::InFile { place: place.to_string(), cause: Box::new(cause) })
 }
 
 /// The start of `text`, short enough for a message.

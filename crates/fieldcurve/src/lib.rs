@@ -37,6 +37,7 @@ mod error;
 mod field;
 mod integers;
 mod kernel;
+mod key;
 mod limits;
 mod modulus;
 mod notation;
@@ -53,9 +54,11 @@ pub use field::{
 pub use fieldcurve_core as core;
 pub use fieldcurve_core::field::Counts;
 pub use kernel::Counter;
+pub use key::{HashFunction, KeyFile, PrivateKey, PublicKey, Secret, Signature};
 pub use notation::parse_integer;
 pub use num_bigint::{BigInt, BigUint};
 pub use patience::Patience;
+pub use signature;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

@@ -41,6 +41,14 @@ pub enum Operation {
     GeneralMulAffine,
     /// kP for all the operands together, on one thread.
     BatchMul,
+    /// ECDSA on a digest, with its nonce. The experiments stage this and those below by themselves.
+    Sign,
+    /// Its verification.
+    Verify,
+    /// The derivation of ECDH.
+    Ecdh,
+    /// That of full ECMQV.
+    Mqv,
 }
 
 impl Operation {
@@ -67,6 +75,8 @@ pub enum Outcome {
     Element(Element),
     /// A point.
     Point(Point),
+    /// A signature or a shared secret, or `None` for a refusal.
+    Bytes(Option<Vec<u8>>),
 }
 
 /// An operation with its operands, already in the kernel's form.

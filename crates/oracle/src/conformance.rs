@@ -26,12 +26,36 @@ impl Record {
     pub fn number(&self, key: &str) -> BigUint {
         BigUint::parse_bytes(self.text(key).as_bytes(), 16).expect("a hex number")
     }
+
+    /// The bytes under `key`, which are written in hex.
+    pub fn bytes(&self, key: &str) -> Vec<u8> {
+        let digits = self.text(key);
+        base16ct::lower::decode_vec("0".repeat(digits.len() % 2) + digits).expect("hex")
+    }
+
+    /// The object under `key`, if there is one.
+    pub fn part(&self, key: &str) -> Option<Self> {
+        self.0.get(key).cloned().map(Self)
+    }
+}
+
+fn read(file: &str) -> Option<Vec<u8>> {
+    let folder = env::var_os("FIELDCURVE_CONFORMANCE").map(PathBuf::from);
+    let bytes = folder.and_then(|folder| fs::read(folder.join(file)).ok());
+    or_skip(bytes, &format!("{file} in the folder FIELDCURVE_CONFORMANCE"))
 }
 
 /// The records of a JSON Lines `file`, or `None` if the test must skip.
 pub fn records(file: &str) -> Option<Vec<Record>> {
-    let folder = env::var_os("FIELDCURVE_CONFORMANCE").map(PathBuf::from);
-    let text = folder.and_then(|folder| fs::read_to_string(folder.join(file)).ok());
-    let text = or_skip(text, &format!("{file} in the folder FIELDCURVE_CONFORMANCE"))?;
-    Some(text.lines().map(|line| Record(serde_json::from_str(line).expect("JSON"))).collect())
+    let text = String::from_utf8(read(file)?).expect("UTF-8");
+    Some(text.lines().map(|line| Record(line.parse().expect("JSON"))).collect())
+}
+
+/// Each key file after its entry in the index, or `None` if the test must skip.
+pub fn key_files() -> Option<Vec<(Record, Vec<u8>)>> {
+    let index: Vec<Value> = serde_json::from_slice(&read("keys/index.json")?).expect("JSON");
+    let with_file = |entry: Record| {
+        read(&format!("keys/{}", entry.text("file"))).map(|contents| (entry, contents))
+    };
+    index.into_iter().map(Record).map(with_file).collect()
 }

@@ -1,16 +1,18 @@
-//! Outside answers for the tests and benchmarks: PARI/GP and published vectors.
+//! Outside answers for the tests and benchmarks: PARI/GP, OpenSSL and published vectors.
 //!
-//! Either may be missing from a machine. A test then says that it skipped, or fails if `CI` is
+//! Any may be missing from a machine. A test then says that it skipped, or fails if `CI` is
 //! set. Everything here panics on trouble, as a test should.
 
 mod conformance;
 mod gp;
+mod openssl;
 
 use std::io::{self, Write};
 use std::{env, thread};
 
-pub use conformance::{Record, records};
+pub use conformance::{Record, key_files, records};
 pub use gp::Gp;
+pub use openssl::OpenSsl;
 
 /// Passes on what was `found`. If nothing was, says that the test skips for want of `needed`.
 ///

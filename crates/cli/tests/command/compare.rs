@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{assert_refused, fieldcurve, printed};
 
-const OPERATIONS: [&str; 13] = [
+const OPERATIONS: [&str; 17] = [
     "add",
     "mul",
     "square",
@@ -20,6 +20,10 @@ const OPERATIONS: [&str; 13] = [
     "general_mul",
     "general_mul_affine",
     "batch_mul",
+    "sign",
+    "verify",
+    "ecdh",
+    "mqv",
 ];
 
 #[test]
@@ -60,6 +64,7 @@ fn a_file_with_no_generator_serves() {
         let mut command = fieldcurve(&["compare", "sect113r1", "--json", "--seconds", "0"]);
         let report: Value = printed(command.arg(file.path())).parse().unwrap();
         assert_eq!(report["rows"][1]["curve"], "y^2 = x^3+x^2-1");
+        assert!(report["rows"][1]["ns"]["sign"].is_null() && report["winners"]["sign"] == 0);
     }
 }
 

@@ -2,10 +2,13 @@
 
 mod compare;
 mod fields;
+mod keys;
 mod manual;
 mod mul;
+mod openssl;
 mod reproduce;
 
+use std::path::Path;
 use std::process::{Command, Output};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_fieldcurve");
@@ -13,6 +16,13 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_fieldcurve");
 fn fieldcurve(arguments: &[&str]) -> Command {
     let mut command = Command::new(PROGRAM);
     command.args(arguments).env_remove("FIELDCURVE_BACKEND");
+    command
+}
+
+/// The command with these words, run in `folder`.
+fn within(folder: impl AsRef<Path>, words: &str) -> Command {
+    let mut command = fieldcurve(&words.split(' ').collect::<Vec<_>>());
+    command.current_dir(folder).env_remove("FIELDCURVE_PASSWORD");
     command
 }
 

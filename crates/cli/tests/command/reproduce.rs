@@ -50,7 +50,7 @@ fn lim_hwang() {
 #[test]
 fn smart() {
     assert_eq!(
-        rows(&reproduce("Smart", 4), 0)[2]["paper"],
+        rows(&reproduce("Smart", 5), 0)[2]["paper"],
         json!([1000.0, 5040.0, 4840.0, 20000.0, 3.97])
     );
 }

@@ -4,6 +4,8 @@
 //! `detect` makes one. Kernels are generic over these traits and hold the proof, so they are safe
 //! code. The traits are sealed, and their operations are private to this crate.
 
+#[doc(hidden)]
+pub mod memcheck;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86_64;

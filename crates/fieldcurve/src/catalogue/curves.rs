@@ -16,6 +16,9 @@ pub(crate) struct Entry {
     pub(crate) name: &'static str,
     #[serde(default)]
     pub(crate) aliases: Vec<&'static str>,
+    /// The names that have an object identifier, each with it. The preferred one is first.
+    #[serde(default)]
+    pub(crate) oids: Vec<[&'static str; 2]>,
     field: &'static str,
     a: Vec<&'static str>,
     generator: [&'static str; 2],
@@ -30,6 +33,12 @@ static CURVES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 });
 
 impl Entry {
+    /// That of this one of its names, or else the preferred one.
+    pub(crate) fn oid(&self, name: &str) -> Option<&'static str> {
+        let own = self.oids.iter().find(|[known, _]| essentials(known) == essentials(name));
+        own.or(self.oids.first()).map(|&[_, oid]| oid)
+    }
+
     pub(crate) fn description(&self) -> Description {
         Description {
             name: Some(self.name.to_owned()),

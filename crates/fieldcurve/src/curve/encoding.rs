@@ -1,5 +1,6 @@
 //! Points as bytes, by SEC 1, and as text.
 
+use fieldcurve_core::field::Encoding;
 use num_bigint::BigUint;
 
 use super::{Curve, Point};
@@ -33,8 +34,8 @@ impl Point {
 }
 
 impl Curve {
-    fn coordinate_length(&self) -> usize {
-        (self.field().order() - 1_u8).bits().div_ceil(8) as usize
+    pub(crate) fn coordinate_length(&self) -> usize {
+        self.field().kernel().byte_length()
     }
 
     /// Reads what [`Point::to_bytes`] writes, and X9.62's hybrid form. The point need not be in the

@@ -48,6 +48,20 @@ impl Curve {
         self.subfield().map(|subfield| (subfield.ring.q.magnitude(), &subfield.ring.trace))
     }
 
+    /// That q, unless the search for t may take long.
+    pub fn subfield_order_at_hand(&self) -> Option<&BigUint> {
+        self.subfield_at_hand().map(|subfield| subfield.ring.q.magnitude())
+    }
+
+    /// An equal curve on which no multiplication uses a Frobenius map.
+    #[must_use]
+    pub fn without_endomorphism(&self) -> Self {
+        let curve =
+            Self::assemble(self.0.name.clone(), self.0.equation.clone(), self.0.group.clone());
+        curve.0.subfield.get_or_init(|| None);
+        curve
+    }
+
     /// The operands must lie on this curve. `base` is the G of a multiplication from a table.
     pub fn workload(&self, operation: Operation, base: &Point, operands: &[Operands]) -> Workload {
         if operation.is_on_elements() {

@@ -1,7 +1,6 @@
 //! A curve's generator and orders, and the checks on them.
 
 use num_bigint::BigUint;
-use num_traits::One;
 
 use super::engine::Bare;
 use super::{Curve, Point};
@@ -22,6 +21,8 @@ pub(super) struct Group {
     pub(super) generator: Option<Bare>,
     pub(super) subgroup_order: Option<BigUint>,
     pub(super) order: Option<BigUint>,
+    /// What key files call it. Equal curves may differ in this, and OpenSSL keeps those apart.
+    pub(super) oid: Option<&'static str>,
 }
 
 fn refuse<T>(cause: &str) -> Result<T, Error> {
@@ -63,7 +64,7 @@ impl Curve {
             );
         }
         if !is_prime(r) {
-            return refuse("the subgroup's order is not a prime");
+            return refuse("the subgroup's order is not a prime; a generator needs none stated");
         }
         let generator = self.generator();
         if generator.as_ref().is_some_and(|generator| !generator.is_killed_by(r)) {
@@ -116,30 +117,17 @@ impl Curve {
 
     /// It takes the catalogue's name if it is one of those curves.
     fn with_group(&self, group: Group) -> Self {
+        let group = Group { oid: None, ..group };
         let curve = Self::assemble(None, self.0.equation.clone(), group.clone());
         let r = curve.subgroup_order().map(|r| format!("{r:#x}"));
         let mut candidates =
             catalogue::curves().filter(|entry| r.as_deref() == Some(entry.subgroup_order));
         match candidates.find(|entry| Self::named(entry.name).is_ok_and(|named| named == curve)) {
             Some(entry) => {
+                let group = Group { oid: entry.oid(entry.name), ..group };
                 Self::assemble(Some(entry.name.to_owned()), self.0.equation.clone(), group)
             }
             None => curve,
         }
-    }
-}
-
-impl Point {
-    /// Whether the subgroup's order times it is infinity, or `None` if the curve has no subgroup.
-    pub fn is_in_subgroup(&self) -> Option<bool> {
-        let r = self.curve.subgroup_order()?;
-        Some(
-            self.curve.cofactor().is_some_and(|cofactor| cofactor.is_one()) || self.is_killed_by(r),
-        )
-    }
-
-    /// It rests on nothing that is said of the group.
-    fn is_killed_by(&self, k: &BigUint) -> bool {
-        self.mul_unreduced(k).is_infinity()
     }
 }

@@ -10,10 +10,13 @@ mod experiments;
 mod file;
 mod frobenius;
 mod group;
+mod key_group;
 mod lift;
+mod membership;
 mod model;
 mod multiply;
 mod point;
+mod verdict;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -28,6 +31,8 @@ pub use self::experiments::KernelInfo;
 pub(crate) use self::file::Description;
 use self::frobenius::Subfield;
 use self::group::Group;
+pub(crate) use self::key_group::KeyGroup;
+use self::key_group::Scalars;
 use self::model::{invariants, whole};
 use self::multiply::GeneratorTables;
 pub use self::multiply::{MultipleTable, Multiplication, Strategy};
@@ -61,6 +66,7 @@ struct Shared {
     group: Group,
     tables: GeneratorTables,
     subfield: OnceLock<Option<Subfield>>,
+    scalars: OnceLock<Scalars>,
 }
 
 impl Curve {
@@ -81,7 +87,7 @@ impl Curve {
     /// If there is no such curve, or `FIELDCURVE_BACKEND` names no backend.
     pub fn named(name: &str) -> Result<Self, Error> {
         let entry = catalogue::curve(name).ok_or_else(|| Error::UnknownCurve(name.to_owned()))?;
-        entry.description().trusted_curve()
+        entry.description().trusted_curve(entry.oid(name))
     }
 
     /// The preferred name of each curve of the catalogue, with its other names.
@@ -202,8 +208,12 @@ impl Curve {
 
 impl Curve {
     fn assemble(name: Option<String>, equation: Arc<Equation>, group: Group) -> Self {
-        let (tables, subfield) = Default::default();
-        Self(Arc::new(Shared { name, equation, group, tables, subfield }))
+        let (tables, subfield, scalars) = Default::default();
+        Self(Arc::new(Shared { name, equation, group, tables, subfield, scalars }))
+    }
+
+    pub(crate) fn oid(&self) -> Option<&'static str> {
+        self.0.group.oid
     }
 
     fn equation(&self) -> &Equation {
@@ -227,7 +237,7 @@ impl Curve {
     }
 
     /// What a message calls it.
-    fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         self.name().map_or_else(|| self.equation().summary(), String::from)
     }
 }

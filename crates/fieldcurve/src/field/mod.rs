@@ -253,6 +253,13 @@ impl FiniteField {
         Self::assemble(definition, self.builder(), Choices::default(), kernel, Some(self.clone()))
     }
 
+    /// An equal field with no method chosen.
+    pub(crate) fn with_default_methods(&self) -> Self {
+        let prime = Self::of_prime(self.characteristic().clone(), self.builder());
+        let steps = self.definition().steps.iter();
+        steps.fold(prime, |field, step| field.extended(&step.variable, step.modulus.clone()))
+    }
+
     /// The root of the modulus of step `index`.
     pub(crate) fn variable(&self, index: usize) -> Element {
         let step = &self.definition().steps[index];

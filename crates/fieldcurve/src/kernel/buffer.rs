@@ -13,12 +13,15 @@ const CHUNK: usize = size_of::<Chunk>();
 /// Enough for an element of 768 bits.
 const INLINE_CHUNKS: usize = 3;
 
+/// Enough for the product of two elements of any field that a curve can have.
+const MOST_WIPED_CHUNKS: usize = 512;
+
 /// One element or many, in a kernel's own form. Short ones need no allocation.
 #[derive(Clone)]
 pub struct Buffer {
     length: usize,
     inline: [Chunk; INLINE_CHUNKS],
-    heap: Option<Box<[Chunk]>>,
+    heap: Option<Heap>,
 }
 
 impl Buffer {
@@ -47,8 +50,27 @@ impl Buffer {
     }
 }
 
-fn on_heap(length: usize) -> Box<[Chunk]> {
-    vec![Chunk::zeroed(); length.div_ceil(CHUNK)].into()
+/// It is wiped when dropped, as it may have held a part of a secret.
+#[derive(Clone)]
+struct Heap(Box<[Chunk]>);
+
+fn on_heap(length: usize) -> Heap {
+    Heap(vec![Chunk::zeroed(); length.div_ceil(CHUNK)].into())
+}
+
+impl Drop for Heap {
+    fn drop(&mut self) {
+        // Anything longer is an array or a table, which no key operation makes.
+        if self.0.len() <= MOST_WIPED_CHUNKS {
+            wipe(bytemuck::cast_slice_mut(&mut self.0));
+        }
+    }
+}
+
+/// As `Zeroize::zeroize`, by whole vectors.
+pub(crate) fn wipe(bytes: &mut [u8]) {
+    bytes.fill(0);
+    zeroize::optimization_barrier(bytes);
 }
 
 impl Deref for Buffer {
@@ -56,14 +78,15 @@ impl Deref for Buffer {
 
     #[inline]
     fn deref(&self) -> &[u8] {
-        &bytemuck::cast_slice(self.heap.as_deref().unwrap_or(&self.inline))[..self.length]
+        &bytemuck::cast_slice(self.heap.as_ref().map_or(&self.inline[..], |heap| &heap.0))
+            [..self.length]
     }
 }
 
 impl DerefMut for Buffer {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u8] {
-        let chunks = self.heap.as_deref_mut().unwrap_or(&mut self.inline);
+        let chunks = self.heap.as_mut().map_or(&mut self.inline[..], |heap| &mut heap.0);
         &mut bytemuck::cast_slice_mut(chunks)[..self.length]
     }
 }
@@ -90,7 +113,7 @@ pub(crate) fn with_scratch<R>(length: usize, body: impl FnOnce(&mut [u8]) -> R) 
         }
         _ => {
             large = on_heap(length);
-            &mut large
+            &mut large.0
         }
     };
     body(&mut bytemuck::cast_slice_mut(chunks)[..length])

@@ -4,6 +4,9 @@ use fieldcurve_core::internals::{join_digits, split_into_digits_vartime};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
+use smallvec::SmallVec;
+
+use super::with_scratch;
 
 /// How `degree` coefficients lie in 64-bit words, lowest first: a bit for each if p = 2, else as
 /// many whole words as p has.
@@ -86,16 +89,20 @@ impl Layout {
     }
 
     pub(crate) fn integer(&self, digits: &[u64]) -> BigUint {
-        if self.is_binary() {
-            return from_words(digits);
+        self.with_limbs(digits, from_words)
+    }
+
+    /// Lends `body` the limbs of the integer with these digits, in constant time.
+    pub(crate) fn with_limbs<R>(&self, digits: &[u64], body: impl FnOnce(&[u64]) -> R) -> R {
+        if self.is_binary() || self.degree == 1 {
+            return body(digits);
         }
-        if let Ok(p) = u64::try_from(&self.characteristic) {
-            let mut limbs = vec![0; digits.len()];
-            join_digits(digits, p, &mut limbs);
-            return from_words(&limbs);
-        }
-        let coefficients = digits.chunks(self.width / 64).map(from_words);
-        coefficients.rfold(BigUint::zero(), |integer, digit| integer * &self.characteristic + digit)
+        let p: SmallVec<[u64; 2]> = self.characteristic.iter_u64_digits().collect();
+        with_scratch(size_of_val(digits), |limbs| {
+            let limbs = bytemuck::cast_slice_mut(limbs);
+            join_digits(digits, &p, limbs);
+            body(limbs)
+        })
     }
 }
 

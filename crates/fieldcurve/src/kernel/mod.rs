@@ -31,13 +31,14 @@ use std::sync::Arc;
 
 use fieldcurve_core::arch::{Cpu, Portable};
 use fieldcurve_core::field::{Encoding, Field, WordPrime};
+use fieldcurve_core::internals::to_be_bytes;
 use fieldcurve_core::{Bit, Mask};
 use num_bigint::BigUint;
 
 pub(crate) use self::arithmetic::Arithmetic;
 pub use self::backend::Backend;
 pub use self::buffer::Buffer;
-pub(crate) use self::buffer::with_scratch;
+pub(crate) use self::buffer::{wipe, with_scratch};
 pub(crate) use self::build::{Builder, Choices, InversionChoice, ProductChoice};
 pub use self::counting::Counter;
 pub(crate) use self::digits::{Layout, from_words, read_bits, xor_bits};
@@ -223,7 +224,16 @@ impl Kernel {
     }
 
     pub(crate) fn integer(&self, element: &[u8]) -> BigUint {
-        self.layout().integer(&self.export(element))
+        self.with_digits(element, |digits| self.layout().integer(digits))
+    }
+
+    /// Lends `body` what [`export`](Self::export) gives.
+    fn with_digits<R>(&self, element: &[u8], body: impl FnOnce(&[u64]) -> R) -> R {
+        with_scratch(8 * self.layout().bits().div_ceil(64), |digits| {
+            let digits = bytemuck::cast_slice_mut(digits);
+            self.0.representation.export(element, digits);
+            body(digits)
+        })
     }
 
     #[inline]
@@ -349,7 +359,6 @@ impl Field for Kernel {
     }
 }
 
-/// By integers on the heap, so not in constant time.
 impl Encoding for Kernel {
     fn byte_length(&self) -> usize {
         (self.layout().order() - 1_u8).bits().div_ceil(8) as usize
@@ -361,6 +370,8 @@ impl Encoding for Kernel {
     }
 
     fn encode(&self, a: &Buffer, _lane: usize, bytes: &mut [u8]) {
-        crate::integers::write_be(&self.integer(a), bytes);
+        self.with_digits(a, |digits| {
+            self.layout().with_limbs(digits, |limbs| to_be_bytes(limbs, bytes));
+        });
     }
 }

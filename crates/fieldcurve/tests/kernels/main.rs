@@ -4,6 +4,7 @@ mod counts;
 mod curve_suite;
 mod field_suite;
 mod instances;
+mod protocols;
 mod refusals;
 mod run_time;
 mod samples;

@@ -6,6 +6,9 @@ mod curve_counts;
 mod curve_files;
 mod curves;
 mod field_notation;
+mod key_files;
+mod key_vectors;
+mod keys;
 mod lines;
 mod multiplication;
 mod notation;
@@ -30,4 +33,15 @@ fn named(name: &str) -> Curve {
 
 fn generator(curve: &Curve) -> Point {
     curve.generator().unwrap()
+}
+
+fn from_hex(digits: &str) -> Vec<u8> {
+    base16ct::mixed::decode_vec(digits).unwrap()
+}
+
+/// Asserts that the message of a refusal names `cause`.
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(outcome: Result<T, fieldcurve::Error>, cause: &str) {
+    let message = outcome.expect_err(cause).to_string();
+    assert!(message.contains(cause), "{message:?} lacks {cause:?}");
 }

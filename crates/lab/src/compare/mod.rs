@@ -21,7 +21,7 @@ fn smarts_curves() -> Result<Vec<Curve>, fieldcurve::Error> {
     Ok(vec![general, special, Curve::named("smart-oef")?, Curve::named("smart-binary")?])
 }
 
-/// Times the field and curve operations of `curves` side by side, on this thread, for about as long
+/// Times the field, curve and protocol operations of `curves` side by side, on this thread, for about as long
 /// as `budget`. No endomorphism is used.
 ///
 /// With no curves they are Smart's: `secp192r1` with Montgomery's reduction and with its special
@@ -36,16 +36,23 @@ pub fn compare(
     progress: impl FnMut(f64),
 ) -> Result<Comparison, Error> {
     let curves = if curves.is_empty() { smarts_curves()? } else { curves.to_vec() };
-    let subjects = curves.iter().map(Subject::new).collect::<Result<Vec<_>, _>>()?;
+    let subjects = curves.iter().map(|curve| Subject::new(&curve.without_endomorphism()));
+    let subjects = subjects.collect::<Result<Vec<_>, _>>()?;
 
     // Rivals in one operation take their turns one after the other, under the same noise.
     let rivals = |timed: &'static operations::Timed| {
-        subjects.iter().map(|subject| subject.operation(timed.operation, timed.operands))
+        subjects.iter().map(|subject| {
+            let trial = || subject.operation(timed.operation, timed.operands);
+            subject.can_do(timed.operation).then(trial).transpose()
+        })
     };
     let mut trials = OPERATIONS.iter().flat_map(rivals).collect::<Result<Vec<_>, _>>()?;
-    let times = best_times(trials.iter_mut().map(Trial::task).collect(), budget, progress);
-    trials.iter().try_for_each(Trial::check)?;
+    let tasks = trials.iter_mut().flatten().map(Trial::task).collect();
+    let mut measured = best_times(tasks, budget, progress).into_iter();
+    trials.iter().flatten().try_for_each(Trial::check)?;
 
+    let time = |trial: &Option<_>| trial.as_ref().and_then(|_| measured.next()).unwrap_or(f64::NAN);
+    let times: Vec<_> = trials.iter().map(time).collect();
     let times_of = |index| times.iter().copied().skip(index).step_by(curves.len()).collect();
     Ok(Comparison::new(curves.iter().enumerate().map(|(i, curve)| (curve, times_of(i)))))
 }

@@ -37,4 +37,8 @@ pub(super) const OPERATIONS: &[Timed] = &[
     timed(Operation::GeneralMulAffine, "general_mul_affine", "kP, affine", 1),
     timed(Operation::GeneralMul, "general_mul", "kP, mixed", 4),
     timed(Operation::BatchMul, "batch_mul", "kP, each of 1024", BATCH),
+    timed(Operation::Sign, "sign", "sign", 4),
+    timed(Operation::Verify, "verify", "verify", 4),
+    timed(Operation::Ecdh, "ecdh", "ECDH", 4),
+    timed(Operation::Mqv, "mqv", "MQV", 2),
 ];

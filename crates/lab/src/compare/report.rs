@@ -18,8 +18,8 @@ pub struct Comparison {
     backend: String,
     cpu: String,
     rows: Vec<Row>,
-    /// For each operation, the index of the fastest row.
-    winners: ByOperation<usize>,
+    /// For each operation, the index of the fastest row that has it.
+    winners: ByOperation<Option<usize>>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -29,6 +29,7 @@ struct Row {
     field: String,
     kernel: &'static str,
     lanes: usize,
+    /// NaN, which is JSON's null, for a protocol on a curve that has no keys.
     ns: ByOperation<f64>,
     invert_over_mul: f64,
 }
@@ -82,6 +83,10 @@ fn shortened(equation: &str) -> String {
         .map_or(equation.to_owned(), |start| format!("{start}..."))
 }
 
+fn time_or_dash(ns: f64) -> String {
+    if ns.is_nan() { "-".to_owned() } else { duration(ns) }
+}
+
 /// The indices of `rows`, the least `cost` first.
 fn ranking(rows: &[Row], cost: impl Fn(&Row) -> f64) -> Vec<usize> {
     let mut indices: Vec<_> = (0..rows.len()).collect();
@@ -96,7 +101,10 @@ impl Comparison {
         let mut kernels: Vec<_> = rows.iter().map(|row| row.kernel).collect();
         kernels.sort_unstable();
         kernels.dedup();
-        let winner = |index| ranking(&rows, |row| row.ns.0[index])[0];
+        let winner = |index: usize| {
+            Some(ranking(&rows, |row| row.ns.0[index])[0])
+                .filter(|&row| !rows[row].ns.0[index].is_nan())
+        };
         let winners = ByOperation((0..OPERATIONS.len()).map(winner).collect());
         Self { backend: kernels.join("+"), cpu: machine::processor(), rows, winners }
     }
@@ -112,7 +120,8 @@ impl Comparison {
             let times = self.rows.iter().map(|row| row.ns.0[index]);
             let longest = times.clone().fold(0.0, f64::max);
             let bar = |(series, ns)| Bar { series, share: ns / longest, label: duration(ns) };
-            Panel { title: timed.label.to_owned(), bars: times.enumerate().map(bar).collect() }
+            let bars = times.enumerate().filter(|(_, ns)| !ns.is_nan()).map(bar).collect();
+            Panel { title: timed.label.to_owned(), bars }
         };
         let panels = OPERATIONS.iter().enumerate().map(panel).collect();
         let series: Vec<_> = self.rows.iter().map(Row::description).collect();
@@ -137,11 +146,13 @@ impl Comparison {
         table.line("", cells(&|row| row.curve.clone(), None));
         table.line("", cells(&|row| row.variant.to_owned(), None));
         for (index, timed) in OPERATIONS.iter().enumerate() {
-            let winner = Some(self.winners.0[index]);
-            table.line(timed.label, cells(&|row| duration(row.ns.0[index]), winner));
+            let winner = self.winners.0[index];
+            table.line(timed.label, cells(&|row| time_or_dash(row.ns.0[index]), winner));
             if timed.operation == Operation::Invert {
                 let lowest = ranking(&self.rows, |row| row.invert_over_mul)[0];
                 table.line("I/M", cells(&|row| figure(row.invert_over_mul), Some(lowest)));
+            }
+            if matches!(timed.operation, Operation::Invert | Operation::BatchMul) {
                 table.gap();
             }
         }

@@ -69,7 +69,7 @@ pub(super) fn run(clock: &mut Clock<'_>) -> Result<Findings, Error> {
         },
         Claim::at_least(
             "Yao's method is about 20% faster than Lenstra's, from 500 to 2,000 bits.",
-            1.15,
+            1.2,
             "Lenstra's time over Yao's",
             &methods.ratios("Lenstra", "Yao")[..3],
         ),

@@ -65,7 +65,7 @@ pub(super) fn run(clock: &mut Clock<'_>) -> Result<Findings, Error> {
             ),
         },
         Claim::at_least(
-            "It makes kP 19% faster.",
+            "It saves 19% of the time of kP, which is a ratio of 1.23.",
             1.0 / 0.81,
             "with log tables, 16-ary kP over that with direct 16P",
             &[kp[2] / kp[4]],

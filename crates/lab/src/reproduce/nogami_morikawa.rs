@@ -109,20 +109,25 @@ pub(super) fn run(clock: &mut Clock<'_>) -> Result<Findings, Error> {
             claim: "By their counts, NEX is better for products and squares, and OEX for inverses.",
             holds: nex_wins == [5, 5, 0],
             evidence: format!(
-                "NEX has fewer M, or as many and fewer A, over {}, {} and {} of the 5 base fields",
+                "NEX has fewer M, or as many and fewer A, over {} of the 5 base fields for a product, {} for a square and {} for an inverse",
                 nex_wins[0], nex_wins[1], nex_wins[2]
             ),
         },
         Claim {
             claim: "So it is by their times.",
             holds: gains[0] > 1.0 && gains[1] > 1.0 && gains[2] < 1.0,
-            evidence: format!("the mean of OEX over NEX is {}", gains.map(figure).join(", ")),
+            evidence: format!(
+                "the mean of OEX over NEX is {} for a product, {} for a square and {} for an inverse",
+                figure(gains[0]),
+                figure(gains[1]),
+                figure(gains[2])
+            ),
         },
         Claim {
             claim: "The Mersenne prime 2^31-1 beats 2^29-3.",
-            holds: mersenne_gains.iter().all(|&gain| gain >= 1.05),
+            holds: mersenne_gains.iter().all(|&gain| gain >= 1.1),
             evidence: format!(
-                "a product in 3-A and 3-B over one in 1-A and 1-B is {}, and must be at least 1.05; both primes take Montgomery's reduction",
+                "a product in 3-A and 3-B over one in 1-A and 1-B is {}, and must be at least 1.1 to pass the noise; both primes take Montgomery's reduction",
                 span(&mersenne_gains)
             ),
         },

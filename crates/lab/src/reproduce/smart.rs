@@ -13,6 +13,9 @@ const SPECIAL: usize = 1;
 const EXTENSION: usize = 2;
 const BINARY: usize = 3;
 
+/// The paper's own lead is 1.15 for a general kP, and 1.31 in the protocols.
+const NARROW: f64 = 1.35;
+
 const FIELD_TIMES: [[f64; 5]; 4] = [
     [0.88, 7.56, 7.36, 180.0, 23.8],
     [0.92, 5.48, 5.44, 200.0, 36.5],
@@ -30,6 +33,13 @@ const MULTIPLICATION_TIMES: [[f64; 4]; 4] = [
     [15e3, 6e3, 54e3, 15e3],
     [3e3, 5e3, 13e3, 13e3],
     [15e3, 13e3, 50e3, 26e3],
+];
+
+const PROTOCOL_TIMES: [[f64; 4]; 4] = [
+    [9e3, 30e3, 30e3, 42e3],
+    [7e3, 22e3, 21e3, 30e3],
+    [4e3, 17e3, 16e3, 24e3],
+    [20e3, 60e3, 63e3, 84e3],
 ];
 
 pub(super) fn run(clock: &mut Clock<'_>) -> Result<Findings, Error> {
@@ -50,6 +60,12 @@ pub(super) fn run(clock: &mut Clock<'_>) -> Result<Findings, Error> {
         Unit::Ns,
         &["fixed, affine", "fixed, mixed", "general, affine", "general, mixed"],
     );
+    let mut protocols = Figures::new(
+        "Protocols; an agreement includes its ephemeral key",
+        Unit::Ns,
+        &["sign", "verify", "ECDH", "MQV"],
+    );
+    let mut all_protocols = [0.0; 4];
     for (row, label) in ROWS.iter().enumerate() {
         let [a, m, s, i] = times(row, [Add, Mul, Square, Invert]);
         field.row(label, &FIELD_TIMES[row], &[a, m, s, i, i / m]);
@@ -57,24 +73,34 @@ pub(super) fn run(clock: &mut Clock<'_>) -> Result<Findings, Error> {
         points.row(label, &POINT_TIMES[row], &times(row, operations));
         let operations = [FixedMulAffine, FixedMul, GeneralMulAffine, GeneralMul];
         products.row(label, &MULTIPLICATION_TIMES[row], &times(row, operations));
+        let [sign, verify, ecdh, mqv] = times(row, [Sign, Verify, Ecdh, Mqv]);
+        let ephemeral = comparison.time(row, FixedMul);
+        let ours = [sign, verify, ephemeral + ecdh, ephemeral + mqv];
+        protocols.row(label, &PROTOCOL_TIMES[row], &ours);
+        all_protocols[row] = ours.iter().sum();
     }
 
     let general = [0, 1, 2, 3]
         .map(|row| comparison.time(row, GeneralMul).min(comparison.time(row, GeneralMulAffine)));
-    let [fastest, slowest] = [least(&general), least(&general.map(|time| -time))];
-    let lead = general[SPECIAL] / general[EXTENSION];
+    let slowest = least(&general.map(|time| -time));
+    let narrow_lead = |claim, work: &str, times: [f64; 4]| {
+        let (fastest, lead) = (least(&times), times[SPECIAL] / times[EXTENSION]);
+        let evidence = format!(
+            "the {} row is fastest for {work}, and special over extension is {}, where narrow is to {NARROW}",
+            ROWS[fastest],
+            figure(lead)
+        );
+        Claim { claim, holds: fastest == EXTENSION && lead <= NARROW, evidence }
+    };
     let fixed_affine = products.ratios("fixed, affine", "fixed, mixed")[EXTENSION];
     let general_affine = products.ratios("general, affine", "general, mixed")[EXTENSION];
     let claims = vec![
-        Claim {
-            claim: "The extension field is fastest, but only narrowly ahead of special reduction.",
-            holds: fastest == EXTENSION && lead <= 1.25,
-            evidence: format!(
-                "the {} row is fastest for a general kP, and special over extension is {}, where narrow is to 1.25",
-                ROWS[fastest],
-                figure(lead)
-            ),
-        },
+        narrow_lead(
+            "The extension field is fastest, but only narrowly ahead of special reduction.",
+            "a general kP",
+            general,
+        ),
+        narrow_lead("So it is in the protocols.", "the four together", all_protocols),
         Claim {
             claim: "Its inversion is so cheap that affine coordinates match mixed ones, and win for a fixed base.",
             holds: general_affine <= 1.1 && fixed_affine < 1.0,
@@ -96,5 +122,5 @@ pub(super) fn run(clock: &mut Clock<'_>) -> Result<Findings, Error> {
             evidence: format!("the {} row is slowest for a general kP", ROWS[slowest]),
         },
     ];
-    Ok((vec![field, points, products], claims))
+    Ok((vec![field, points, products, protocols], claims))
 }

@@ -101,6 +101,21 @@ impl<C: Multiplier, R: Reduction<C::Limb, N>, const N: usize> PrimeField<C, R, N
     }
 }
 
+impl<C: Multiplier, const N: usize> PrimeField<C, Montgomery<C::Limb, N>, N> {
+    pub(crate) fn modulus(&self) -> &[C::Limb; N] {
+        &self.reduction.modulus
+    }
+
+    /// The residue of a big-endian integer of any length, by Horner's rule in base R. Montgomery's
+    /// reduction is content with one factor below p.
+    pub(crate) fn residue(&self, integer: &[u8]) -> [C::Limb; N] {
+        integer.rchunks(size_of::<[C::Limb; N]>()).rfold(self.zero(), |high, digit| {
+            let digit = limb::from_be_bytes_vartime(digit).expect("only a longer one is looked at");
+            self.add(&self.mul(&high, &self.r_squared), &self.mul(&digit, &self.r_squared))
+        })
+    }
+}
+
 impl<C: Multiplier, R: Reduction<C::Limb, N>, const N: usize> Field for PrimeField<C, R, N> {
     type Element = [C::Limb; N];
     type Mask = Bit;

@@ -54,20 +54,39 @@ pub fn split_into_digits_vartime(integer: &mut [u64], p: u64, digits: &mut [u64]
     }
 }
 
-/// Writes the integer with these `digits` in base `p` over as many zeros.
+/// Writes the integer with these `digits` in base `p` over as many zeros. A digit has as many limbs
+/// as `p`.
 ///
-/// Horner's rule. After k digits the value is below p^k, so it has at most k limbs.
-pub fn join_digits(digits: &[u64], p: u64, integer: &mut [u64]) {
-    for (taken, &digit) in digits.iter().rev().enumerate() {
-        let mut carry = digit;
-        for limb in &mut integer[..=taken] {
-            (*limb, carry) = limb.carrying_mul(p, carry);
+/// Horner's rule, in place: from the top down, each limb gives way to its product with p. After k
+/// digits the value is below p^k, so it has at most their limbs.
+#[inline]
+pub fn join_digits(digits: &[u64], p: &[u64], integer: &mut [u64]) {
+    let add_product = |sum: &mut [u64], factor: u64, limbs: &[u64]| {
+        let mut carry = 0;
+        for (i, place) in sum.iter_mut().enumerate() {
+            let limb = limbs.get(i).copied().unwrap_or(0);
+            (*place, carry) = limb.carrying_mul_add(factor, *place, carry);
         }
+    };
+    let mut length = 0;
+    while length < digits.len() {
+        let (integer, digit) = (&mut integer[..length + p.len()], &digits[..digits.len() - length]);
+        let digit = &digit[digit.len() - p.len()..];
+        if let ([p], &[mut carry]) = (p, digit) {
+            integer.iter_mut().for_each(|limb| (*limb, carry) = limb.carrying_mul(*p, carry));
+        } else {
+            for i in (0..length).rev() {
+                let limb = core::mem::take(&mut integer[i]);
+                add_product(&mut integer[i..], limb, p);
+            }
+            add_product(integer, 1, digit);
+        }
+        length += p.len();
     }
 }
 
 fn evaluate<R: Pod>(p: u64, mut digits: R) -> R {
     let mut integer = R::zeroed();
-    join_digits(words(&mut digits), p, words(&mut integer));
+    join_digits(words(&mut digits), &[p], words(&mut integer));
     integer
 }

@@ -39,6 +39,11 @@ impl<C: Compiled> Instance<C> {
         products
     }
 
+    /// A single product, which leaves no working space on the heap for a secret to stay in.
+    fn alone(&self, product: &Projective<C::Field>) -> Vec<Bare> {
+        vec![self.first_lane(&self.curve.to_affine(product))]
+    }
+
     pub(super) fn to_affine_all<'a>(
         &self,
         points: impl IntoIterator<Item = &'a Projective<C::Field>>,
@@ -75,6 +80,9 @@ impl<C: Compiled> Multiplier for Instance<C> {
     }
 
     fn mul(&self, points: &[&Bare], scalars: &[Scalar<'_>]) -> Vec<Bare> {
+        if let [_] = points {
+            return self.alone(&self.curve.mul(&self.pack(points), scalars));
+        }
         // The ladder of a binary curve is as fast as any affine step.
         let is_binary = self.port.kernel().layout().is_binary();
         let saved = if is_binary { 0.0 } else { SAVED_FOR_A_GENERAL_POINT };
@@ -104,6 +112,9 @@ impl<C: Compiled> FixedBase for Rows<C> {
     fn mul(&self, scalars: &[Scalar<'_>]) -> Vec<Bare> {
         let instance = &*self.instance;
         let table = curve::FixedBase::new(&instance.curve, &self.rows);
+        if let [_] = scalars {
+            return instance.alone(&table.mul(scalars));
+        }
         instance.in_pieces(scalars.len(), SAVED_FOR_A_FIXED_BASE, &|range, is_affine| {
             let scalars = &scalars[range];
             let vectors = scalars.chunks(Instance::<C>::LANES);

@@ -6,6 +6,7 @@ use fieldcurve_core::Mask;
 use fieldcurve_core::curve::{Affine, Curve, MontgomeryLadder};
 use fieldcurve_core::field::Field;
 use fieldcurve_core::internals::Coordinates;
+use fieldcurve_core::internals::memcheck::revealed;
 
 use super::{
     Bare, Engine, FrobeniusMap, Ladder, MontgomeryForm, ScalarBytes, Table, table, workload,
@@ -56,7 +57,8 @@ impl<C: Compiled> Instance<C> {
         &self,
         points: &Affine<C::Field>,
     ) -> impl Iterator<Item = Bare> + use<'_, C> {
-        let (blocks, infinity) = (self.port.blocks(), points.is_infinity());
+        // A `Bare` shows by its length whether it is infinity. No key has that product.
+        let (blocks, infinity) = (self.port.blocks(), revealed(points.is_infinity()));
         let [x, y] = [points.x(), points.y()].map(|vector| self.port.store(vector));
         (0..Self::LANES).map(move |lane| match infinity.lane_vartime(lane) {
             true => Bare::default(),

@@ -10,21 +10,37 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fieldcurve_core::Scalar;
-use fieldcurve_core::internals::{Coordinates, Step};
+use fieldcurve_core::internals::{Coordinates, Step, memcheck};
 use num_bigint::BigUint;
+use smallvec::SmallVec;
 
 pub(super) use self::instances::{in_lanes, single};
 use super::frobenius::FrobeniusMap;
 use super::model::MontgomeryForm;
+use crate::kernel::wipe;
 use crate::workload::{Operation, Staged};
 
 /// A point of the model: x and then y in the form of the field's kernel, or nothing for infinity.
+/// It is wiped when dropped, as it may be a shared secret.
 #[derive(Clone, Default)]
-pub(super) struct Bare(Box<[u8]>);
+pub(crate) struct Bare(SmallVec<[u8; 64]>);
+
+impl Drop for Bare {
+    fn drop(&mut self) {
+        wipe(&mut self.0);
+    }
+}
 
 impl Bare {
     pub(super) fn new(x: &[u8], y: &[u8]) -> Self {
-        Self([x, y].concat().into())
+        let mut bytes = SmallVec::with_capacity(x.len() + y.len());
+        bytes.extend_from_slice(x);
+        bytes.extend_from_slice(y);
+        Self(bytes)
+    }
+
+    pub(super) fn declassify(&mut self) {
+        memcheck::declassify(&mut *self.0);
     }
 
     /// Not aligned.
@@ -111,18 +127,31 @@ pub(super) trait Table: Send + Sync {
 }
 
 /// The storage that [`Scalar`]s borrow.
-pub(super) struct ScalarBytes(Vec<(Vec<u8>, usize)>);
+pub(super) struct ScalarBytes(Vec<StoredScalar>);
+
+struct StoredScalar {
+    /// Big-endian, and so is each.
+    words: SmallVec<[u64; 4]>,
+    bits: usize,
+}
 
 impl ScalarBytes {
     /// `BigUint::to_bytes_be` would take ten times as long.
     pub(super) fn new<'a>(integers: impl IntoIterator<Item = &'a BigUint>) -> Self {
-        let bytes = |k: &BigUint| {
-            k.iter_u64_digits().rev().map(u64::to_be_bytes).collect::<Vec<_>>().into_flattened()
+        let stored = |k: &BigUint| StoredScalar {
+            words: k.iter_u64_digits().rev().map(u64::to_be).collect(),
+            bits: k.bits() as usize,
         };
-        Self(integers.into_iter().map(|k| (bytes(k), k.bits() as usize)).collect())
+        Self(integers.into_iter().map(stored).collect())
     }
 
     pub(super) fn scalars(&self) -> Vec<Scalar<'_>> {
-        self.0.iter().map(|(bytes, bits)| Scalar::from_be_bytes(bytes).low_bits(*bits)).collect()
+        self.0.iter().map(StoredScalar::scalar).collect()
+    }
+}
+
+impl StoredScalar {
+    fn scalar(&self) -> Scalar<'_> {
+        Scalar::from_be_bytes(bytemuck::cast_slice(&self.words)).low_bits(self.bits)
     }
 }

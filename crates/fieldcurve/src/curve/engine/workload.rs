@@ -3,11 +3,10 @@
 use std::iter::once;
 use std::sync::Arc;
 
-use fieldcurve_core::Scalar;
 use fieldcurve_core::curve::{Affine, FixedBase, Projective, batch};
 
 use super::instance::{Compiled, Instance};
-use super::{Bare, ScalarBytes};
+use super::{Bare, ScalarBytes, StoredScalar};
 use crate::workload::{Operation, Staged, staged};
 
 /// The workload that applies `operation` to each input on its own.
@@ -49,21 +48,20 @@ pub(super) fn new<C: Compiled>(
     let projective = |curve: &C, p: &Projective<_>| curve.to_affine(p);
 
     let is_fixed = matches!(operation, Operation::FixedMul | Operation::FixedMulAffine);
-    let longest = scalars.0.iter().map(|(_, bits)| *bits).max().unwrap_or(0);
+    let longest = scalars.0.iter().map(|k| k.bits).max().unwrap_or(0);
     let rows = if is_fixed { instance.rows(generator, longest) } else { Vec::new() };
-    let multiply =
-        move |on: &Instance<C>, ((bytes, bits), [p, _]): &((Vec<u8>, usize), [Affine<_>; 2])| {
-            let (curve, k) = (&on.curve, &[Scalar::from_be_bytes(bytes).low_bits(*bits)]);
-            let in_a_slot = |work: &dyn Fn(&mut [_])| on.in_slots(once(p.clone()), work).remove(0);
-            match operation {
-                Operation::FixedMul => curve.to_affine(&FixedBase::new(curve, &rows).mul(k)),
-                Operation::FixedMulAffine => {
-                    in_a_slot(&|slot| FixedBase::new(curve, &rows).mul_batch(slot, k))
-                }
-                Operation::GeneralMulAffine => in_a_slot(&|slot| batch::mul(curve, slot, k)),
-                _ => curve.to_affine(&curve.mul(p, k)),
+    let multiply = move |on: &Instance<C>, (k, [p, _]): &(StoredScalar, [Affine<_>; 2])| {
+        let (curve, k) = (&on.curve, &[k.scalar()]);
+        let in_a_slot = |work: &dyn Fn(&mut [_])| on.in_slots(once(p.clone()), work).remove(0);
+        match operation {
+            Operation::FixedMul => curve.to_affine(&FixedBase::new(curve, &rows).mul(k)),
+            Operation::FixedMulAffine => {
+                in_a_slot(&|slot| FixedBase::new(curve, &rows).mul_batch(slot, k))
             }
-        };
+            Operation::GeneralMulAffine => in_a_slot(&|slot| batch::mul(curve, slot, k)),
+            _ => curve.to_affine(&curve.mul(p, k)),
+        }
+    };
     let on = &instance;
     match operation {
         Operation::PointAddAffine => {

@@ -22,6 +22,8 @@ impl Description {
             let cause = cause.to_string();
             let start = if cause.starts_with("invalid type") {
                 "it is not one JSON object"
+            } else if !text.trim_start().starts_with('{') {
+                "that is JSON, and starts with {"
             } else {
                 &cause
             };
@@ -44,7 +46,7 @@ impl Description {
             )));
         }
         let missing = |key| Error::Notation(format!("a curve file needs the key {key}"));
-        let point = |value: &RawValue| match value.get().starts_with('[') {
+        let point = |value: &RawValue| match value.get().starts_with(['[', '{']) {
             true => list(value),
             false => Ok(vec![scalar(value)?]),
         };
@@ -70,7 +72,12 @@ fn key_index(key: &str) -> Result<Option<usize>, Error> {
         "b" | "a1" | "a2" | "a3" | "a4" | "a6" => {
             refuse("write a as [a4, a6] or [a1, a2, a3, a4, a6]")
         }
-        "order" | "n" | "r" | "h" => refuse("write subgroup_order and cofactor"),
+        "order" | "n" | "r" | "h" => {
+            refuse("write the prime subgroup_order and cofactor, or leave it out")
+        }
+        "modulus" | "poly" | "polynomial" | "irreducible" | "irreduciblepoly" => {
+            refuse("write the modulus in the field, as in GF(2)[z]/(z^8+z^4+z^3+z+1)")
+        }
         "g" | "gx" | "gy" | "basepoint" => refuse("write generator as [x, y]"),
         _ => match KEYS.iter().position(|known| distance(known) <= known.len() / 5) {
             Some(index) if distance(KEYS[index]) > 0 => refuse(&format!("is it {}?", KEYS[index])),

@@ -2,19 +2,19 @@
 
 mod json;
 
-use std::fmt;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
 use num_bigint::BigUint;
+use serde::Serialize;
 
 use super::equation::check_coefficient_count;
 use super::group::Group;
 use super::{Curve, Point};
 use crate::catalogue;
-use crate::error::Error;
+use crate::error::{Error, within};
 use crate::field::{Element, FiniteField};
 use crate::kernel::{Backend, Builder};
 use crate::notation::{parse_element, parse_field_of_curve, parse_integer};
@@ -23,6 +23,7 @@ const MOST_BYTES: usize = 1 << 20;
 const LONGEST_NAME: usize = 80;
 
 /// The values of a curve file, each as the text to parse.
+#[derive(Serialize)]
 pub(crate) struct Description {
     pub(crate) name: Option<String>,
     pub(crate) field: String,
@@ -31,6 +32,13 @@ pub(crate) struct Description {
     pub(crate) generator: Option<Vec<String>>,
     pub(crate) subgroup_order: Option<String>,
     pub(crate) cofactor: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Versioned {
+    format: u8,
+    #[serde(flatten)]
+    description: Description,
 }
 
 impl Curve {
@@ -78,10 +86,22 @@ impl Curve {
         Description::parse(String::from_utf8_lossy(&text).trim_start_matches('\u{feff}'))?
             .checked_curve()
     }
-}
 
-fn within<T>(place: impl fmt::Display, result: Result<T, Error>) -> Result<T, Error> {
-    result.map_err(|cause| Error::InFile { place: place.to_string(), cause: Box::new(cause) })
+    /// Its curve file, on one line. [`read`](Self::read) gives an equal curve for it.
+    pub fn to_json(&self) -> String {
+        let hex = |integer: &BigUint| format!("{integer:#x}");
+        let integer = |element: &Element| hex(&element.to_integer());
+        let generator = self.generator().and_then(|generator| generator.coordinates());
+        let description = Description {
+            name: self.name().map(String::from),
+            field: self.field().to_string(),
+            a: self.coefficients().iter().map(integer).collect(),
+            generator: generator.map(|(x, y)| vec![integer(&x), integer(&y)]),
+            subgroup_order: self.subgroup_order().map(hex),
+            cofactor: self.cofactor().as_ref().map(hex),
+        };
+        serde_json::to_string(&Versioned { format: 1, description }).expect("it is all strings")
+    }
 }
 
 impl Description {
@@ -112,14 +132,15 @@ impl Description {
     }
 
     /// For the catalogue, whose generators and orders the tests check.
-    pub(crate) fn trusted_curve(self) -> Result<Curve, Error> {
+    pub(crate) fn trusted_curve(self, oid: Option<&'static str>) -> Result<Curve, Error> {
         let ((curve, generator), [subgroup_order, cofactor]) = (self.equation()?, self.orders()?);
         let order = subgroup_order.as_ref().zip(cofactor).map(|(r, cofactor)| r * cofactor);
-        let group = Group { generator: generator.map(|point| point.bare), subgroup_order, order };
+        let group =
+            Group { generator: generator.map(|point| point.bare), subgroup_order, order, oid };
         Ok(Curve::assemble(self.name, curve.0.equation.clone(), group))
     }
 
-    fn checked_curve(self) -> Result<Curve, Error> {
+    pub(crate) fn checked_curve(self) -> Result<Curve, Error> {
         let name = self.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
         if name.is_some_and(|name| {
             name.chars().count() > LONGEST_NAME || name.contains(char::is_control)

@@ -51,6 +51,10 @@ impl Ring {
         ring
     }
 
+    pub(in crate::curve) fn is_twist(&self) -> bool {
+        self.sign < 0
+    }
+
     /// Whether the tau-adic form applies: q = 2, on an ordinary curve.
     pub(in crate::curve) fn is_koblitz(&self) -> bool {
         self.q == 2.into() && self.trace.is_odd()

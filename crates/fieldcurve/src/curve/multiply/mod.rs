@@ -35,7 +35,8 @@ pub(super) struct GeneratorTables {
 }
 
 impl Point {
-    /// This point times a big-endian integer, in a time that depends only on its length.
+    /// This point times a big-endian integer, in a time that depends only on its length, and on
+    /// whether the product is infinity.
     ///
     /// ```
     /// let generator = fieldcurve::Curve::named("P-256")?.generator().unwrap();
@@ -44,13 +45,7 @@ impl Point {
     /// ```
     #[must_use]
     pub fn mul(&self, scalar: &[u8]) -> Self {
-        let (curve, scalars) = (&self.curve, [Scalar::from_be_bytes(scalar)]);
-        let table = curve.is_generator(&self.bare).then(|| curve.generator_table(1)).flatten();
-        let mut products = match table {
-            Some(table) => table.mul(&scalars),
-            None => curve.equation().engine.mul(&[&self.bare], &scalars),
-        };
-        curve.wrap(products.swap_remove(0))
+        self.curve.wrap(self.curve.mul_secretly(&self.bare, Scalar::from_be_bytes(scalar)))
     }
 
     /// This point times any integer, by the fastest method for it.
@@ -98,6 +93,16 @@ impl Curve {
         };
         let products: Vec<_> = jobs.par_chunks(length).map(piece).collect::<Result<_, Error>>()?;
         Ok(products.into_iter().flatten().map(|product| self.wrap(product)).collect())
+    }
+
+    /// For a public point.
+    pub(super) fn mul_secretly(&self, point: &Bare, k: Scalar<'_>) -> Bare {
+        let products = match self.is_generator(point).then(|| self.generator_table(1)).flatten() {
+            Some(table) => table.mul(&[k]),
+            None => self.equation().engine.mul(&[point], &[k]),
+        };
+        // Moving it out would leave its bytes on the heap.
+        products[0].clone()
     }
 
     /// One thread's share of a batch.
@@ -173,6 +178,7 @@ impl Curve {
     /// The size of `k`, modulo the point's period if that is known.
     fn reduced(&self, k: &BigInt, is_generator: bool) -> BigUint {
         self.period(is_generator)
+            .filter(|&period| k.magnitude() >= period)
             .map_or_else(|| k.magnitude().clone(), |period| k.magnitude() % period)
     }
 

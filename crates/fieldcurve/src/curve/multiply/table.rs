@@ -82,7 +82,8 @@ impl Curve {
             }
             _ if method.uses_frobenius() && self.subfield().is_none() => {
                 "a curve over a proper subfield or a quadratic twist of one, and its order if that \
-                 subfield has over 64 bits"
+                 subfield has over 64 bits; a supersingular one in characteristic 2 or 3 must have \
+                 its coefficients there"
             }
             _ => return Ok(()),
         };

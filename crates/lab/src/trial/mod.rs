@@ -3,6 +3,8 @@
 //! Field results come from the plain field, which shares no arithmetic with the kernels. Points
 //! come from another algorithm than the one on trial, on the portable kernel.
 
+mod protocols;
+
 use fieldcurve::internals::{Backend, Operands, Operation, Outcome, PlainField, Workload, staged};
 use fieldcurve::{
     BigInt, BigUint, Counter, Curve, Element, FiniteField, MultipleTable, Multiplication, Point,
@@ -120,6 +122,9 @@ impl Subject {
         use Operation::{Add, Invert, Mul, Square};
         if matches!(operation, Add | Mul | Square | Invert) {
             return Ok(Trial::in_field(self.curve.field(), operation, count));
+        }
+        if protocols::OPERATIONS.contains(&operation) {
+            return self.protocol(operation, count);
         }
         let operands: Vec<_> = self.operands.iter().cycle().take(count).cloned().collect();
         let workload = self.curve.workload(operation, &self.base, &operands);

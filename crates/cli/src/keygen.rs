@@ -1,0 +1,45 @@
+//! `fieldcurve keygen`.
+
+use std::path::PathBuf;
+
+use fieldcurve::PrivateKey;
+
+use crate::failure::Failure;
+use crate::output_file::{OutputFile, Replace};
+use crate::password::Password;
+use crate::{input, output};
+
+/// Make a private key, as PKCS#8 in PEM
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The curve's name, such as P-256, or a curve file
+    curve: PathBuf,
+
+    /// The file to write, which only its owner can read; - is standard output
+    #[arg(short, long, value_name = "KEY")]
+    output: PathBuf,
+
+    /// Overwrite that file
+    #[arg(long)]
+    force: bool,
+
+    /// Encrypt the key with a password, as --password-file does too
+    #[arg(long)]
+    encrypt: bool,
+
+    #[command(flatten)]
+    password: Password,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<(), Failure> {
+        input::check_one_stream([Some(&*self.curve), self.password.file()])?;
+        let file = OutputFile::new(&self.output, Replace::Nothing.unless_forced(self.force))?;
+        let key = PrivateKey::generate(&input::curve(&self.curve)?)?;
+        key.curve().key_warning().inspect(|warning| output::warn(warning));
+        file.write_private(&match self.encrypt || self.password.file().is_some() {
+            true => key.to_encrypted_pem(self.password.to_set()?)?,
+            false => key.to_pem(),
+        })
+    }
+}

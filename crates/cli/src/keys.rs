@@ -1,0 +1,96 @@
+//! Opens the key files of a command.
+
+use std::path::{Path, PathBuf};
+
+use fieldcurve::{Curve, Error, KeyFile, PrivateKey, PublicKey};
+
+use crate::failure::Failure;
+use crate::input;
+use crate::password::Password;
+
+#[derive(clap::Args)]
+pub struct Keys {
+    /// The curve of a key in bare hex: its name, or a curve file
+    #[arg(long)]
+    curve: Option<PathBuf>,
+
+    #[command(flatten)]
+    password: Password,
+}
+
+/// The same, with the curve read.
+pub struct Opener {
+    curve: Option<Curve>,
+    password: Password,
+}
+
+impl Keys {
+    /// For a command that reads these other files too.
+    pub fn opener(self, inputs: &[Option<&Path>]) -> Result<Opener, Failure> {
+        let own = [self.curve.as_deref(), self.password.file()];
+        input::check_one_stream(inputs.iter().copied().chain(own))?;
+        let curve = self.curve.as_deref().map(input::curve).transpose()?;
+        Ok(Opener { curve, password: self.password })
+    }
+}
+
+impl Opener {
+    /// Hex is on the curve `beside` it, if there is one and `--curve` is not given.
+    pub fn private(&self, path: &Path, beside: Option<&Curve>) -> Result<PrivateKey, Failure> {
+        self.open(path, beside, KeyFile::private_key)
+    }
+
+    pub fn public(&self, path: &Path, beside: Option<&Curve>) -> Result<PublicKey, Failure> {
+        self.open(path, beside, KeyFile::public_key)
+    }
+
+    /// As [`public`](Self::public), where hex may be a private scalar too.
+    pub fn public_of_either(&self, path: &Path) -> Result<PublicKey, Failure> {
+        self.open(path, None, |file| match file.public_key() {
+            Err(error) if file.is_bare_hex() => {
+                let key = file.private_key().map(|key| key.public_key().clone());
+                key.map_err(|other| {
+                    Error::Key(format!("as a scalar, {other}; as a point, {error}"))
+                })
+            }
+            key => key,
+        })
+    }
+
+    fn open<T>(
+        &self,
+        path: &Path,
+        beside: Option<&Curve>,
+        take: impl Fn(&KeyFile) -> Result<T, Error>,
+    ) -> Result<T, Failure> {
+        if may_be_a_key(&path.to_string_lossy()) && !path.exists() {
+            return Err(Failure::Usage("a key comes from a file, or from standard input as -"));
+        }
+        let opened = input::with_file(path, KeyFile::read).and_then(|file| {
+            let file = match self.curve.as_ref().or(beside.filter(|_| file.is_bare_hex())) {
+                Some(curve) => file.with_curve(curve),
+                None if file.is_bare_hex() => {
+                    return Err(Failure::Usage("a key in bare hex needs --curve"));
+                }
+                None => file,
+            };
+            match take(&file) {
+                Err(Error::PasswordNeeded) => {
+                    Ok(take(&file.with_password(self.password.to_open(path)?))?)
+                }
+                key => Ok(key?),
+            }
+        });
+        opened.map_err(|failure| match failure {
+            Failure::ReadFile(..) => failure,
+            _ => Failure::InKey(path.into(), failure.into()),
+        })
+    }
+}
+
+/// Whether an argument that should be a path is the key itself, which no message may repeat.
+fn may_be_a_key(argument: &str) -> bool {
+    let digits = argument.trim_start_matches("0x").replace([':', ' ', '\n'], "");
+    (digits.len() >= 16 && digits.chars().all(|digit| digit.is_ascii_hexdigit()))
+        || argument.contains("-----")
+}

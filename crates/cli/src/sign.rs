@@ -1,0 +1,57 @@
+//! `fieldcurve sign`.
+
+use std::fs;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use crate::failure::Failure;
+use crate::keys::Keys;
+use crate::message::Message;
+use crate::output::is_standard_stream;
+use crate::output_file::{OutputFile, Replace};
+
+/// Sign a message by ECDSA, with the nonce of RFC 6979
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The private key's file
+    #[arg(long, allow_hyphen_values = true)]
+    key: PathBuf,
+
+    /// Write the signature to this file; a terminal gets it in hex
+    #[arg(short, long, value_name = "SIG", default_value = "-")]
+    output: PathBuf,
+
+    /// Overwrite that file even if it is a key or the message
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    message: Message,
+
+    #[command(flatten)]
+    keys: Keys,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<(), Failure> {
+        let inputs = [Some(&*self.key), self.message.file()];
+        let target = fs::canonicalize(&self.output).ok().filter(|_| !self.force);
+        if inputs
+            .iter()
+            .flatten()
+            .any(|path| target.is_some() && fs::canonicalize(path).ok() == target)
+        {
+            return Err(Failure::WouldOverwrite(self.output, "is an input"));
+        }
+        let file = OutputFile::new(&self.output, Replace::AllButKeys.unless_forced(self.force))?;
+
+        let key = self.keys.opener(&inputs)?.private(&self.key, None)?;
+        let signature = key.sign_digest(&self.message.digest()?, self.message.hash)?;
+        let bytes =
+            if self.message.fixed { signature.to_fixed(key.curve())? } else { signature.to_der() };
+        match is_standard_stream(&self.output) && io::stdout().is_terminal() {
+            true => file.write((base16ct::lower::encode_string(&bytes) + "\n").as_bytes()),
+            false => file.write(&bytes),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! `fieldcurve verify`.
+
+use std::io::Read;
+use std::path::PathBuf;
+
+use base64ct::{Base64Unpadded, Encoding};
+use fieldcurve::{Curve, Error, Signature};
+
+use crate::failure::Failure;
+use crate::keys::Keys;
+use crate::message::{Message, from_hex};
+use crate::{input, output};
+
+/// Far more than any signature has, even as text.
+const MOST_BYTES: u64 = 4096;
+
+/// Check an ECDSA signature; exit 1 if it is not valid
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The file of the public key, of a certificate, or of the private key
+    #[arg(long, value_name = "PUB", allow_hyphen_values = true)]
+    key: PathBuf,
+
+    /// The signature's file: its bytes, or those in hex or base64
+    #[arg(long, value_name = "SIG")]
+    signature: PathBuf,
+
+    #[command(flatten)]
+    message: Message,
+
+    #[command(flatten)]
+    keys: Keys,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<(), Failure> {
+        let inputs = [Some(&*self.key), Some(&*self.signature), self.message.file()];
+        let key = self.keys.opener(&inputs)?.public(&self.key, None)?;
+        let mut bytes = Vec::new();
+        input::with_file(&self.signature, |file| {
+            file.take(MOST_BYTES).read_to_end(&mut bytes).map_err(Error::Read)
+        })?;
+        let digest = self.message.digest()?;
+        let signature = parse(&bytes, key.curve(), self.message.fixed)?;
+        key.verify_digest(&signature, &digest, self.message.hash)?;
+        output::print("valid\n")
+    }
+}
+
+fn parse(bytes: &[u8], curve: &Curve, is_fixed: bool) -> Result<Signature, Error> {
+    let text = str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}'));
+    let decoded = text.ok().and_then(|text| from_hex(text).or_else(|| from_base64(text)));
+    let read = |is_fixed| {
+        let form = |bytes| match is_fixed {
+            true => Signature::from_fixed(curve, bytes),
+            false => Signature::from_der(bytes),
+        };
+        decoded.as_deref().and_then(|decoded| form(decoded).ok()).map_or_else(|| form(bytes), Ok)
+    };
+    read(is_fixed).map_err(|error| match read(!is_fixed) {
+        Ok(_) if is_fixed => Error::InvalidSignature(format!("{error}; it is DER: drop --fixed")),
+        Ok(_) => Error::InvalidSignature(format!("{error}; at its length, try --fixed")),
+        Err(_) => error,
+    })
+}
+
+/// In either alphabet, as JOSE has the one for URLs.
+fn from_base64(text: &str) -> Option<Vec<u8>> {
+    let text = text.replace(char::is_whitespace, "").replace('-', "+").replace('_', "/");
+    Base64Unpadded::decode_vec(text.trim_end_matches('=')).ok()
+}

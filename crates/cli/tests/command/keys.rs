@@ -1,0 +1,147 @@
+//! `keygen`, `pubkey`, `sign`, `verify` and `derive`.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use crate::{assert_refused, printed, within};
+
+/// RFC 6979, A.2.5: a key on P-256, and its signature of "sample" with SHA-256.
+const SCALAR: &str = "C9AFA9D845BA75166B5C215767B1D6934E50C3DB36E89B127B8A622B120F6721";
+const POINT: &str = "0360fed4ba255a9d31c961eb74c6356d68c049b8923b61fa6ce669622e60f29fb6";
+const SIGNATURE: &str = "efd48b2aacb6a8fd1140dd9cd45e81d69d2c877b56aaf991c34d0ea84eaf3716\
+                         f7cb1c942d657c41d436c7a1b6e29f65f3e900dbb9aff4064dc4ab2f843acda8";
+const DIGEST: &str = "af2bdbe1aa9b6ec1e2ade1d694f41fc71a831d0268e9891562113d8a62add1bf";
+
+fn folder_with(files: &[(&str, &str)]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    folder
+}
+
+#[test]
+fn hex_keys_digests_and_fixed_signatures() {
+    let files = [("d", SCALAR), ("q", POINT), ("text", "sample"), ("hex", SIGNATURE)];
+    let folder = folder_with(&files);
+    let run = |words: &str| printed(&mut within(&folder, &format!("{words} --curve P-256")));
+    assert_eq!(run("pubkey d --encode compressed").trim(), POINT);
+    assert_eq!(run("pubkey d"), run("pubkey q"));
+    for message in ["text", &format!("--digest {DIGEST}")] {
+        run(&format!("sign --key d {message} --fixed -o made"));
+        let made = fs::read(folder.path().join("made")).unwrap();
+        assert_eq!(base16ct::lower::encode_string(&made), SIGNATURE);
+        for file in ["made", "hex"] {
+            assert_eq!(
+                run(&format!("verify --key q --signature {file} --fixed {message}")),
+                "valid\n"
+            );
+        }
+    }
+
+    let bad = [
+        ("hex --fixed q", "does not match"),
+        ("hex --fixed text --hash sha512", "does not match"),
+        ("hex text", "try --fixed"),
+        ("text text", "not two integers in DER"),
+    ];
+    for (words, cause) in bad {
+        let words = format!("verify --curve P-256 --key q --signature {words}");
+        let output = within(&folder, &words).output().unwrap();
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0), "{words}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{words}");
+    }
+}
+
+#[test]
+fn both_sides_of_mqv_agree() {
+    let folder = folder_with(&[]);
+    let run = |words: &str| printed(&mut within(&folder, words));
+    for name in ["a", "b", "x", "y"] {
+        run(&format!("keygen B-233 -o {name}"));
+        run(&format!("pubkey {name} -o {name}.pub"));
+    }
+    let secrets = [
+        ("", ""),
+        (" --ephemeral x --peer-ephemeral y.pub", " --ephemeral y --peer-ephemeral x.pub"),
+        (" --ephemeral x", " --peer-ephemeral x.pub"),
+    ]
+    .map(|(of_a, of_b)| {
+        let secret = run(&format!("derive --key a --peer b.pub{of_a}"));
+        assert_eq!(secret, run(&format!("derive --key b --peer a.pub{of_b}")));
+        secret
+    });
+    assert!(secrets[0] != secrets[1] && secrets[1] != secrets[2]);
+}
+
+#[test]
+fn a_weak_curve_gets_one_line_and_a_key() {
+    let output = within(".", "keygen smart-oef -o -").output().unwrap();
+    let warning = String::from_utf8(output.stderr).unwrap();
+    assert!(warning.starts_with("warning: smart-oef is unfit") && warning.lines().count() == 1);
+    assert!(output.status.success() && output.stdout.starts_with(b"-----BEGIN FIELDCURVE PRIVATE"));
+}
+
+#[test]
+fn a_key_is_not_overwritten_unasked() {
+    let folder = folder_with(&[("text", "sample"), ("old", "anything")]);
+    printed(&mut within(&folder, "keygen P-256 -o key"));
+    printed(&mut within(&folder, "keygen P-256 -o old --force"));
+    let contents =
+        || ["key", "old", "text"].map(|name| fs::read(folder.path().join(name)).unwrap());
+    let before = contents();
+    let attempts = [
+        "keygen P-256 -o key",
+        "pubkey key -o key",
+        "sign --key key text -o old",
+        "sign --key key text -o ./text",
+        "compare --svg key",
+    ];
+    for words in attempts {
+        assert_refused(&mut within(&folder, words), "--force");
+    }
+    assert_eq!((contents(), fs::read_dir(&folder).unwrap().count()), (before, 3));
+
+    #[cfg(unix)]
+    for name in ["key", "old"] {
+        use std::os::unix::fs::MetadataExt;
+        assert_eq!(fs::metadata(folder.path().join(name)).unwrap().mode() & 0o777, 0o600);
+    }
+}
+
+#[test]
+fn passwords_come_from_a_file_or_the_environment() {
+    let folder = folder_with(&[("windows", "\u{feff}open sesame\r\nmore"), ("empty", "\n")]);
+    printed(&mut within(&folder, "keygen P-256 -o key --password-file windows"));
+    printed(within(&folder, "pubkey key").env("FIELDCURVE_PASSWORD", "open sesame"));
+    assert_refused(&mut within(&folder, "pubkey key --password-file empty"), "password is wrong");
+    assert_refused(&mut within(&folder, "pubkey key"), "no terminal");
+    assert_refused(&mut within(&folder, "keygen P-256 -o new --encrypt"), "no terminal");
+    assert_refused(&mut within(&folder, "keygen P-256 -o new --password-file empty"), "is empty");
+    assert!(!folder.path().join("new").exists());
+}
+
+#[test]
+fn refusals_name_their_cause_and_no_secret() {
+    let folder = folder_with(&[("d", SCALAR)]);
+    printed(&mut within(&folder, "keygen P-256 -o a"));
+    printed(&mut within(&folder, "keygen P-384 -o b"));
+    let refusals = [
+        ("derive --key a --peer b", "different curves: secp256r1 and secp384r1"),
+        ("derive --key a --peer d", "has 33 or 65 bytes"),
+        ("derive --key - --peer -", "both want standard input"),
+        ("pubkey d", "needs --curve"),
+        ("pubkey d --curve P-192", "out of range"),
+        (&format!("pubkey {SCALAR} --curve P-256"), "from a file"),
+        ("pubkey missing", "cannot read \"missing\""),
+        ("sign --key a .", "cannot read \".\""),
+        ("sign --key a --digest abcd", "the digest has 2 bytes"),
+        ("sign --key a --digest xyz", "not whole bytes in hex"),
+        ("sign --key a d --hash md5", "unknown hash"),
+        ("verify --key a --signature missing d", "cannot read"),
+    ];
+    for (words, cause) in refusals {
+        assert_refused(&mut within(&folder, words), cause);
+        let message = within(&folder, words).output().unwrap().stderr.to_ascii_uppercase();
+        assert!(!String::from_utf8_lossy(&message).contains(&SCALAR[..8]), "{words}");
+    }
+}

@@ -1,0 +1,163 @@
+//! The group of a curve whose type is known at compile time.
+
+use super::group::{GroupOps, Order};
+use super::{KeyError, PublicKey};
+use crate::arch::Portable;
+use crate::arch::memcheck::{declassify, revealed};
+use crate::curve::{Affine, Curve, FixedBase, Projective, Row};
+use crate::error::ParameterError;
+use crate::field::{Encoding, Montgomery, PrimeField};
+use crate::limb::{self, NativeLimb};
+use crate::mask::{Bit, Mask};
+use crate::scalar::Scalar;
+
+const UNCOMPRESSED: u8 = 4;
+
+/// The multiples of a generator, whose order n is an odd prime. `N` [native limbs](NativeLimb) hold
+/// n, and an element's integer.
+///
+/// Keys borrow it, and go together only if they borrow the same one.
+pub struct Subgroup<'a, C: Curve, const N: usize> {
+    curve: C,
+    generator: Affine<C::Field>,
+    scalars: PrimeField<Portable, Montgomery<NativeLimb, N>, N>,
+    cofactor: &'a [u8],
+    rows: &'a [Row<C::Field>],
+}
+
+impl<'a, C: Curve<Field: Encoding<Mask = Bit>>, const N: usize> Subgroup<'a, C, N> {
+    /// The `order` and the `cofactor` are big-endian. That they are right is for the caller to know.
+    ///
+    /// # Errors
+    ///
+    /// If the order is even, or `N` is too small.
+    pub fn new(
+        curve: C,
+        generator: Affine<C::Field>,
+        order: &[u8],
+        cofactor: &'a [u8],
+    ) -> Result<Self, ParameterError> {
+        if curve.field().byte_length() > size_of::<[NativeLimb; N]>() {
+            return Err(ParameterError::Size);
+        }
+        let scalars = PrimeField::new(Portable::new(), Montgomery::new(order)?);
+        Ok(Self { curve, generator, scalars, cofactor, rows: &[] })
+    }
+
+    /// The same with the first `rows` of the generator's [table](Row::table), which speed up key
+    /// generation, signing and verification.
+    #[must_use]
+    pub fn with_table(self, rows: &'a [Row<C::Field>]) -> Self {
+        Self { rows, ..self }
+    }
+
+    fn finite(&self, p: &Projective<C::Field>) -> Option<Affine<C::Field>> {
+        let p = self.curve.to_affine(p);
+        let is_finite = revealed(!p.is_infinity()).all_vartime();
+        is_finite.then(|| Affine::new((p.x().clone(), p.y().clone()), Bit::NONE))
+    }
+
+    fn times_generator(&self, k: Scalar<'_>) -> Projective<C::Field> {
+        match self.rows {
+            [] => self.curve.mul(&self.generator, &[k]),
+            rows => FixedBase::new(&self.curve, rows).mul(&[k]),
+        }
+    }
+}
+
+impl<C: Curve, const N: usize> PartialEq for Subgroup<'_, C, N> {
+    fn eq(&self, other: &Self) -> bool {
+        core::ptr::eq(self, other)
+    }
+}
+
+impl<C: Curve<Field: Encoding<Mask = Bit>>, const N: usize> GroupOps for &Subgroup<'_, C, N> {
+    type Point = Affine<C::Field>;
+    type Room = [NativeLimb; N];
+
+    fn order(&self) -> &dyn Order {
+        &self.scalars
+    }
+
+    fn cofactor(&self) -> Option<&[u8]> {
+        Some(self.cofactor)
+    }
+
+    fn coordinate_length(&self) -> usize {
+        self.curve.field().byte_length()
+    }
+
+    fn generator(&self) -> &Self::Point {
+        &self.generator
+    }
+
+    fn write_abscissa(&self, p: &Self::Point, bytes: &mut [u8]) {
+        self.curve.field().encode(p.x(), 0, bytes);
+    }
+
+    fn contains_vartime(&self, p: &Self::Point) -> bool {
+        let mut room = [0; N];
+        let n = bytemuck::bytes_of_mut::<Self::Room>(&mut room);
+        limb::to_be_bytes(self.scalars.modulus(), n);
+        let n = Scalar::from_be_bytes(n).low_bits(self.scalars.bits());
+        self.cofactor == [1] || self.mul(p, n).is_none()
+    }
+
+    fn mul_generator(&self, k: Scalar<'_>) -> Option<Self::Point> {
+        self.finite(&self.times_generator(k))
+    }
+
+    fn mul(&self, p: &Self::Point, k: Scalar<'_>) -> Option<Self::Point> {
+        self.finite(&self.curve.mul(p, &[k]))
+    }
+
+    fn sum_vartime(&self, terms: [(&[u8], &Self::Point); 2]) -> Option<Self::Point> {
+        let [p, q] = terms.map(|(k, point)| {
+            let k = Scalar::from_be_bytes(k).low_bits(self.scalars.bits());
+            match core::ptr::eq(point, &self.generator) {
+                true => self.times_generator(k),
+                false => self.curve.mul(point, &[k]),
+            }
+        });
+        self.finite(&self.curve.add(&p, &q))
+    }
+
+    fn declassify(&self, p: &mut Self::Point) {
+        declassify(p);
+    }
+}
+
+impl<'g, 'a, C, const N: usize> PublicKey<&'g Subgroup<'a, C, N>>
+where
+    C: Curve<Field: Encoding<Mask = Bit>>,
+{
+    /// Reads and validates SEC 1's uncompressed form: `04`, x and y.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are anything else, or the point is not in the subgroup.
+    pub fn from_bytes(group: &'g Subgroup<'a, C, N>, bytes: &[u8]) -> Result<Self, KeyError> {
+        let (field, length) = (group.curve.field(), group.coordinate_length());
+        let (x, y) = match bytes {
+            [0] => return Err(KeyError::Infinity),
+            [UNCOMPRESSED, rest @ ..] if rest.len() == 2 * length => rest.split_at(length),
+            _ => return Err(KeyError::MalformedPoint),
+        };
+        let (x, y) =
+            field.decode_vartime(x).zip(field.decode_vartime(y)).ok_or(KeyError::MalformedPoint)?;
+        match group.curve.point(x, y) {
+            (point, on_curve) if on_curve.all_vartime() => Self::new(group, point),
+            _ => Err(KeyError::NotOnCurve),
+        }
+    }
+
+    /// Writes that form at the start of `bytes` and returns it, or `None` if they are too few.
+    pub fn write<'b>(&self, bytes: &'b mut [u8]) -> Option<&'b [u8]> {
+        let (field, length) = (self.group.curve.field(), self.group.coordinate_length());
+        let bytes = bytes.get_mut(..1 + 2 * length)?;
+        bytes[0] = UNCOMPRESSED;
+        field.encode(self.point.x(), 0, &mut bytes[1..][..length]);
+        field.encode(self.point.y(), 0, &mut bytes[1 + length..]);
+        Some(bytes)
+    }
+}

@@ -1,0 +1,129 @@
+//! A curve as a group for the protocols of the core.
+
+use fieldcurve_core::Scalar;
+use fieldcurve_core::arch::Portable;
+use fieldcurve_core::field::{Encoding, Montgomery, PrimeField};
+use fieldcurve_core::internals::{GroupOps, Order};
+use fieldcurve_core::protocol::KeyError;
+use num_bigint::{BigInt, BigUint, Sign};
+use num_integer::Integer;
+
+use super::engine::Bare;
+use super::{Curve, Point};
+use crate::error::Error;
+
+/// An order can pass the limit of 1,024 bits on the field by one bit.
+const MOST_LIMBS: usize = 17;
+
+/// A curve that has a generator of odd prime order, on a constant-time kernel.
+#[derive(Clone, PartialEq)]
+pub(crate) struct KeyGroup(Curve);
+
+/// What keys need beside the curve, found on their first use.
+pub(super) struct Scalars {
+    order: Box<dyn Order>,
+    cofactor: Option<Vec<u8>>,
+    coordinate_length: usize,
+}
+
+impl KeyGroup {
+    pub(crate) fn new(curve: &Curve) -> Result<Self, Error> {
+        let lack = match curve.subgroup_order() {
+            _ if curve.0.group.generator.is_none() => "a generator",
+            None => "a subgroup_order",
+            Some(n) if n.is_even() => "a subgroup of odd order",
+            // The papers' methods index tables and branch.
+            _ if curve.field().kernel().is_chosen() => {
+                return curve.over(&curve.field().with_default_methods()).map(Self);
+            }
+            _ => return Ok(Self(curve.clone())),
+        };
+        Err(Error::Key(format!("keys need {lack}, which the curve {} lacks", curve.title())))
+    }
+
+    pub(crate) fn curve(&self) -> &Curve {
+        &self.0
+    }
+
+    /// `point` as the protocols take it.
+    pub(crate) fn finite(&self, point: &Point) -> Result<Bare, Error> {
+        Ok(finite(self.0.bare(point)?.into_owned()).ok_or(KeyError::Infinity)?)
+    }
+
+    pub(crate) fn wrap(&self, point: &Bare) -> Point {
+        self.0.wrap(point.clone())
+    }
+
+    fn scalars(&self) -> &Scalars {
+        self.0.0.scalars.get_or_init(|| {
+            let n = self.0.subgroup_order().expect("`new` saw it");
+            let order = (residues::<4>(n).or_else(|| residues::<6>(n)))
+                .or_else(|| residues::<9>(n))
+                .or_else(|| residues::<MOST_LIMBS>(n));
+            Scalars {
+                order: order.expect("it is odd, and within the limit"),
+                cofactor: self.0.cofactor().map(|cofactor| cofactor.to_bytes_be()),
+                coordinate_length: self.0.coordinate_length(),
+            }
+        })
+    }
+}
+
+fn residues<const N: usize>(n: &BigUint) -> Option<Box<dyn Order>> {
+    let reduction = Montgomery::<u64, N>::new(&n.to_bytes_be()).ok()?;
+    Some(Box::new(PrimeField::new(Portable::new(), reduction)))
+}
+
+fn finite(point: Bare) -> Option<Bare> {
+    point.coordinates().is_some().then_some(point)
+}
+
+impl GroupOps for KeyGroup {
+    type Point = Bare;
+    type Room = [u64; MOST_LIMBS];
+
+    fn order(&self) -> &dyn Order {
+        &*self.scalars().order
+    }
+
+    fn cofactor(&self) -> Option<&[u8]> {
+        self.scalars().cofactor.as_deref()
+    }
+
+    fn coordinate_length(&self) -> usize {
+        self.scalars().coordinate_length
+    }
+
+    fn generator(&self) -> &Bare {
+        self.0.0.group.generator.as_ref().expect("`new` saw it")
+    }
+
+    fn write_abscissa(&self, p: &Bare, bytes: &mut [u8]) {
+        let [x, _] = self.0.equation().coordinates(p).expect("it is finite");
+        self.0.field().kernel().encode(&x.value, 0, bytes);
+    }
+
+    fn contains_vartime(&self, p: &Bare) -> bool {
+        self.wrap(p).is_in_subgroup() == Some(true)
+    }
+
+    fn mul_generator(&self, k: Scalar<'_>) -> Option<Bare> {
+        self.mul(self.generator(), k)
+    }
+
+    fn mul(&self, p: &Bare, k: Scalar<'_>) -> Option<Bare> {
+        finite(self.0.mul_secretly(p, k))
+    }
+
+    fn sum_vartime(&self, terms: [(&[u8], &Bare); 2]) -> Option<Bare> {
+        let [p, q] = terms.map(|(k, point)| match k {
+            [1] => self.wrap(point),
+            _ => self.wrap(point).mul_vartime(&BigInt::from_bytes_be(Sign::Plus, k)),
+        });
+        finite((p + q).bare)
+    }
+
+    fn declassify(&self, p: &mut Bare) {
+        p.declassify();
+    }
+}

@@ -1,0 +1,63 @@
+//! Whether a point lies in the prime subgroup.
+
+use fieldcurve_core::internals::{Coordinates, Step};
+use num_bigint::{BigInt, BigUint};
+
+use super::Point;
+use super::engine::Chain;
+use super::model::Form;
+use crate::kernel::Buffer;
+
+impl Point {
+    /// Whether the subgroup's order times it is infinity, or `None` if the curve has no subgroup.
+    ///
+    /// A trace decides that, where it can and is cheaper than the product.
+    pub fn is_in_subgroup(&self) -> Option<bool> {
+        let r = self.curve.subgroup_order()?;
+        // The shortcuts take the group for the product of the subgroup and the rest.
+        let cofactor = self.curve.cofactor().filter(|cofactor| cofactor % r != BigUint::ZERO);
+        let shortcut = cofactor.and_then(|cofactor| match u8::try_from(&cofactor) {
+            Ok(1) => Some(true),
+            Ok(power @ (2 | 4)) if self.curve.equation().model.form == Form::Binary => {
+                Some(self.is_multiple_of(power))
+            }
+            _ => self.has_trace_zero(cofactor),
+        });
+        Some(shortcut.unwrap_or_else(|| self.is_killed_by(r)))
+    }
+
+    /// It rests on nothing that is said of the group.
+    pub(super) fn is_killed_by(&self, k: &BigUint) -> bool {
+        self.mul_unreduced(k).is_infinity()
+    }
+
+    /// For 2 or 4, on the binary form, whose points of even order form a cyclic group.
+    ///
+    /// Knudsen's halving: (x, y) is a double if l^2 + l = x + a has a root, and then the x of a half
+    /// has the square y + l*x + x. Where 4 divides the order, either both halves are doubles or neither.
+    fn is_multiple_of(&self, power: u8) -> bool {
+        let Some(coordinates) = self.bare.coordinates() else { return true };
+        let [x, y] = coordinates.map(|value| self.curve.field().wrap(Buffer::copy_of(value)));
+        let a = &self.curve.equation().model.coefficients[1];
+        if power == 2 {
+            return (x + a).trace().is_zero();
+        }
+        let slope = (&x + a).solve_quadratic_vartime();
+        slope.is_some_and(|slope| (y + slope * &x + x + a).trace().is_zero())
+    }
+
+    /// Whether its n conjugates add up to infinity, if the cofactor counts the points over the
+    /// subfield. The kernel of that sum then has the subgroup's order.
+    fn has_trace_zero(&self, cofactor: BigUint) -> Option<bool> {
+        let subfield = self.curve.subfield_at_hand().filter(|subfield| {
+            let ring = &subfield.ring;
+            !ring.is_twist() && &ring.q + 1 - &ring.trace == BigInt::from(cofactor)
+        })?;
+        let engine = self.curve.equation().engine.clone();
+        let mut table = engine.table(Coordinates::Projective, Some(subfield.map.clone()));
+        let entry = table.push(&mut std::iter::once(&self.bare)).start;
+        let round = [Step::Map(1), Step::Add { entry, negated: false }].map(|step| (0, step));
+        let steps = &mut std::iter::repeat_n(round, subfield.ring.degree).flatten();
+        Some(table.evaluate(Chain { sums: 1, steps }).coordinates().is_none())
+    }
+}

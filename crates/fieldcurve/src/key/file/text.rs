@@ -1,0 +1,168 @@
+//! Finds the DER or the hex in a file, as people save and paste it.
+//!
+//! `pem-rfc7468` reads only the strict form, with no headers. Every copy here is made at its full
+//! size, so that no reallocation leaves a secret behind.
+
+use base64ct::{Base64Unpadded, Encoding};
+use zeroize::Zeroizing;
+
+use super::refusal;
+use super::structure::Kind;
+use crate::error::{Error, quoted};
+use crate::key::Secret;
+
+const DASHES: &str = "-----";
+const SEQUENCE: u8 = 0x30;
+
+#[derive(Clone)]
+pub(super) enum Document {
+    /// At least one.
+    Blocks(Vec<Block>),
+    /// One number, or two.
+    Hex(Vec<Secret>),
+}
+
+#[derive(Clone)]
+pub(super) struct Block {
+    /// Empty outside PEM.
+    pub(super) label: String,
+    /// The header `DEK-Info`, if `der` is encrypted the traditional way.
+    pub(super) cipher: Option<String>,
+    pub(super) der: Secret,
+}
+
+impl Document {
+    pub(super) fn new(bytes: Secret) -> Result<Self, Error> {
+        // Text too may start with "0", but every such structure has a low tag soon after.
+        if bytes.first() == Some(&SEQUENCE) && bytes.iter().take(16).any(|&byte| byte < b'\t') {
+            return Ok(Self::Blocks(vec![Block::bare(bytes)]));
+        }
+        let text = decoded(&bytes);
+        let blocks = blocks(&text)?;
+        if !blocks.is_empty() {
+            return Ok(Self::Blocks(blocks));
+        }
+        let known =
+            |der: Secret| Some(Block::bare(der)).filter(|block| block.kind() != Kind::Unknown);
+        let numbers = numbers(&text);
+        let der = match numbers.as_deref() {
+            Some([number]) => known(number.clone()),
+            _ => base64(text.split_whitespace(), text.len()).and_then(known),
+        };
+        (der.map(|block| Self::Blocks(vec![block])).or(numbers.map(Self::Hex)))
+            .ok_or_else(|| refusal(what_else(text.trim())))
+    }
+}
+
+impl Block {
+    pub(super) fn bare(der: Secret) -> Self {
+        Self { label: String::new(), cipher: None, der }
+    }
+}
+
+fn what_else(text: &str) -> &'static str {
+    match text {
+        "" => "the file is empty",
+        _ if text.starts_with("ssh-") || text.starts_with("ecdsa-sha2-") => {
+            "this is an OpenSSH public key: convert it with `ssh-keygen -e -m PKCS8`"
+        }
+        _ if text.contains("\"kty\"") => "this is a JSON Web Key: convert it to PEM",
+        _ if text.contains("END ") && text.contains("KEY-") => "the PEM block has no BEGIN line",
+        _ => "this is not a key file: it is not PEM, DER or hex",
+    }
+}
+
+/// UTF-16 if it has the byte-order mark, else UTF-8. An escaped line end, as in JSON, is a line end,
+/// and whatever is invisible is a space.
+fn decoded(bytes: &[u8]) -> Zeroizing<String> {
+    let units = |order: fn([u8; 2]) -> u16| -> Box<dyn Iterator<Item = char>> {
+        let units = bytes.as_chunks().0.iter().map(move |&pair| order(pair));
+        Box::new(char::decode_utf16(units).map(|unit| unit.unwrap_or('?')))
+    };
+    let characters = match bytes {
+        [0xff, 0xfe, ..] => units(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => units(u16::from_be_bytes),
+        _ => Box::new(bytes.utf8_chunks().flat_map(|chunk| {
+            chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| char::from(byte)))
+        })),
+    };
+    let (mut text, mut characters) =
+        (Zeroizing::new(String::with_capacity(2 * bytes.len())), characters.peekable());
+    while let Some(character) = characters.next() {
+        text.push(match character {
+            '\\' if characters.next_if(|next| matches!(next, 'n' | 'r')).is_some() => '\n',
+            '\r' => '\n',
+            '\0' | '\u{1a}' | '\u{200b}' | '\u{feff}' => ' ',
+            other => other,
+        });
+    }
+    text
+}
+
+/// Every PEM block. The text around them is passed over.
+fn blocks(mut text: &str) -> Result<Vec<Block>, Error> {
+    let mut blocks = Vec::new();
+    while let Some((_, rest)) = text.split_once("-----BEGIN") {
+        let (label, rest) = rest.split_once(DASHES).unwrap_or_default();
+        let label = label.split_whitespace().collect::<Vec<_>>().join(" ");
+        // A broken line could run on into the key itself.
+        if label.is_empty() || !label.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | ' ')) {
+            return Err(refusal("the BEGIN line of a PEM block is damaged"));
+        }
+        let damaged = |how| refusal(format!("the PEM block {} {how}", quoted(&label)));
+        let body;
+        (body, text) = (rest.split_once(DASHES).filter(|(_, after)| after.starts_with("END")))
+            .ok_or_else(|| damaged("has no END line: the file is cut short"))?;
+
+        let (mut cipher, mut pieces) = (None, Vec::new());
+        for line in body.lines() {
+            let mut words = line.split_whitespace().filter(|&word| word != ">");
+            while let Some(word) = words.next() {
+                match word {
+                    "Proc-Type:" => drop(words.next()),
+                    "DEK-Info:" => cipher = words.next().map(String::from),
+                    header if header.ends_with(':') => break,
+                    piece => pieces.push(piece),
+                }
+            }
+        }
+        let der = base64(pieces.into_iter(), body.len());
+        let der = der.ok_or_else(|| damaged("is damaged: it is not valid base64"))?;
+        blocks.push(Block { label, cipher, der });
+    }
+    Ok(blocks)
+}
+
+fn joined<'a>(pieces: impl Iterator<Item = &'a str>, most: usize) -> Zeroizing<String> {
+    let mut text = Zeroizing::new(String::with_capacity(most));
+    text.extend(pieces);
+    text
+}
+
+fn base64<'a>(pieces: impl Iterator<Item = &'a str>, most: usize) -> Option<Secret> {
+    let (text, mut bytes) = (joined(pieces, most), Secret::from(vec![0; most]));
+    let length = Base64Unpadded::decode(text.trim_end_matches('='), &mut bytes.0).ok()?.len();
+    bytes.0.truncate(length);
+    Some(bytes)
+}
+
+/// One number in hex, which spaces, lines and colons may break; or two, each after `0x` or with a
+/// comma between them.
+fn numbers(text: &str) -> Option<Vec<Secret>> {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || "\"'()".contains(c));
+    let second_prefix = || text.rfind("0x").filter(|&at| at > 0).map(|at| text.split_at(at));
+    match text.split_once(',').or_else(second_prefix) {
+        Some((x, y)) => Some(vec![hex(x)?, hex(y)?]),
+        None => Some(vec![hex(text)?]),
+    }
+}
+
+fn hex(text: &str) -> Option<Secret> {
+    let text = text.trim();
+    let text = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
+    let pieces = text.split(|c: char| c.is_whitespace() || c == ':');
+    let digits = joined(["0"].into_iter().chain(pieces), text.len() + 1);
+    let mut bytes = Secret::from(vec![0; digits.len() / 2]);
+    base16ct::mixed::decode(&digits.as_bytes()[digits.len() % 2..], &mut bytes.0).ok()?;
+    Some(bytes).filter(|bytes| !bytes.is_empty())
+}

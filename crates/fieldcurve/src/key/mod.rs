@@ -1,0 +1,16 @@
+//! Keys on curves that are named at run time. The protocols themselves are the core's.
+
+mod file;
+mod hash;
+mod private;
+mod public;
+mod secret;
+mod signature;
+mod traits;
+
+pub use self::file::KeyFile;
+pub use self::hash::HashFunction;
+pub use self::private::PrivateKey;
+pub use self::public::PublicKey;
+pub use self::secret::Secret;
+pub use self::signature::Signature;

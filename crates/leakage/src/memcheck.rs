@@ -1,0 +1,102 @@
+//! Key operations under Valgrind, which reports each branch and address that depends on a secret.
+
+use std::hint::black_box;
+
+use fieldcurve::core::arch::Portable;
+use fieldcurve::core::curve::{Curve as _, ShortWeierstrass};
+use fieldcurve::core::field::{Encoding, P192, PrimeField, Solinas};
+use fieldcurve::core::internals::memcheck::errors;
+use fieldcurve::core::protocol::{PrivateKey, Subgroup};
+use fieldcurve::internals::Backend;
+use fieldcurve::{BigInt, Curve, Element, HashFunction};
+
+use crate::subjects::{self, Source, key, key_operations};
+
+/// A curve of each family, with the words of its kernel on the tuned backend and on the portable one.
+const KERNELS: [(&str, &str, &str); 8] = [
+    ("secp192r1", "Solinas, 3 limbs, mulx", "Montgomery, 4 limbs, portable"),
+    ("secp256k1", "pseudo-Mersenne, 4 limbs, mulx", "Montgomery, 4 limbs, portable"),
+    ("brainpoolP384r1", "Montgomery, 6 limbs, mulx", "Montgomery, 8 limbs, portable"),
+    ("sect163k1", "carry-less, 192 bits, pclmul", "carry-less, any length, portable"),
+    ("gls254", "carry-less, 256 bits, pclmul", "carry-less, any length, portable"),
+    ("smart-oef", "an element in one vector", "unrolled"),
+    ("nogami-morikawa", "an element in one vector", "unrolled"),
+    ("ecgfp5", "one 64-bit word", "one 64-bit word"),
+];
+
+fn errors_in<T>(work: impl FnOnce() -> T) -> (usize, T) {
+    let count = || errors().expect("this must run under Valgrind");
+    let (before, result) = (count(), black_box(work()));
+    (count() - before, result)
+}
+
+fn check_kernels() {
+    let is_portable = Backend::from_environment().expect("it names one") == Backend::Portable;
+    for (name, tuned, portable) in KERNELS {
+        let curve = Curve::named(name).expect("it is in the catalogue");
+        let kernel = curve.field().kernel_description();
+        assert!(kernel.contains(if is_portable { portable } else { tuned }), "{name}: {kernel}");
+        assert!(!is_portable || curve.kernel().instructions == "portable", "{name}");
+    }
+}
+
+/// A table that is indexed by a secret. Valgrind sees it only if the mark has come all this way.
+fn assert_marked(secret: &[u8]) {
+    let last = secret[secret.len() - 1];
+    assert!(errors_in(|| black_box(&[0_u8; 256])[usize::from(last)]).0 > 0, "the mark was lost");
+}
+
+/// The core by itself, in the limbs of a microcontroller.
+fn check_the_core() {
+    let named = Curve::named("P-192").expect("it is in the catalogue");
+    let field = PrimeField::new(Portable::<u32>::new(), Solinas::<P192, _, 6>::new());
+    let typed = |a: &Element| field.decode_vartime(&a.to_integer().to_bytes_be()).expect("it fits");
+    let [.., a, b] = named.coefficients().each_ref().map(typed);
+    let curve = ShortWeierstrass::new(field, a, b).expect("it is regular");
+    let (x, y) = named.generator().and_then(|g| g.coordinates()).expect("it has one");
+    let (generator, _) = curve.point(typed(&x), typed(&y));
+    let order = named.subgroup_order().expect("it has one").to_bytes_be();
+    let group = Subgroup::<_, 3>::new(curve, generator, &order, &[1]).expect("it fits");
+
+    let (count, shared) = errors_in(|| {
+        let [ours, theirs] = [1, 2].map(|seed| PrivateKey::generate(&group, &mut Source(seed)));
+        let (ours, theirs) = (ours?, theirs?);
+        black_box((
+            ours.sign_digest::<sha2::Sha256>(&[7; 32])?,
+            ours.exchange(theirs.public_key())?,
+        ));
+        ours.mqv(&ours, theirs.public_key(), theirs.public_key())
+    });
+    assert_eq!(count, 0, "the core leaks");
+    assert_marked(shared.expect("the keys go together").as_bytes());
+}
+
+fn check_controls() {
+    let (curve, tabled) =
+        (Curve::named("P-256").expect("it is there"), subjects::with_log_tables());
+    let [g, on_tables] = [&curve, &tabled].map(|curve| curve.generator().expect("it has one"));
+    let secret = key(&curve, 1);
+    let by_branches = || g.mul_vartime(&BigInt::from_signed_bytes_be(&secret.scalar()[..2]));
+    assert!(errors_in(by_branches).0 > 0, "a variable-time product went unseen");
+    assert!(errors_in(|| on_tables.mul(&secret.scalar()[..1])).0 > 0, "log tables went unseen");
+}
+
+pub fn run() {
+    check_kernels();
+    let (mut count, mut leaky) = (0, Vec::new());
+    let hashes: Vec<_> = HashFunction::all().collect();
+    for (curve, &hash) in subjects::curves().zip(hashes.iter().cycle()) {
+        // The generator gets its table in the third round.
+        let (errors, results) = errors_in(|| {
+            let peer = key(&curve, 0);
+            [1, 2, 3].map(|seed| key_operations(&curve, seed, hash, peer.public_key()))
+        });
+        leaky.extend((errors > 0).then(|| format!("{curve:?}")));
+        results[2].shared.iter().for_each(|secret| assert_marked(secret));
+        count += 1;
+    }
+    assert!(leaky.is_empty(), "these leak: {leaky:#?}");
+    check_the_core();
+    check_controls();
+    println!("no leak on {count} curves or in the core, and every control was seen");
+}

@@ -1,0 +1,80 @@
+//! Looks through this process's memory for secrets that were dropped.
+
+use std::fs::File;
+use std::hint::black_box;
+use std::io::{Read, Seek, SeekFrom};
+
+use fieldcurve::HashFunction::Sha256;
+use fieldcurve::{BigUint, Curve, KeyFile};
+use sha2::Digest;
+
+use crate::subjects::{self, MESSAGE, Results, key, key_operations};
+
+/// Any so many bytes of a secret in a row count as a copy.
+const PIECE: usize = 8;
+
+/// All writable memory, freed or not.
+fn snapshot() -> Vec<u8> {
+    // It is too large for the allocator to cut out of freed memory.
+    let (mut copy, mut maps) = (Vec::<u8>::with_capacity(1 << 28), String::with_capacity(1 << 20));
+    File::open("/proc/self/maps")
+        .and_then(|mut file| file.read_to_string(&mut maps))
+        .expect("Linux");
+    let mut memory = File::open("/proc/self/mem").expect("Linux");
+    for line in maps.lines().filter(|line| line.contains(" rw")) {
+        let mut addresses = line.split(['-', ' ']).map(|word| u64::from_str_radix(word, 16));
+        let [start, end] =
+            [(); 2].map(|()| addresses.next().and_then(Result::ok).expect("a range"));
+        if !(start..end).contains(&(copy.as_ptr().addr() as u64)) {
+            memory.seek(SeekFrom::Start(start)).expect("it is mapped");
+            (&memory).take(end - start).read_to_end(&mut copy).expect("it is mapped");
+        }
+    }
+    copy
+}
+
+/// Big-endian, or as limbs.
+fn holds(memory: &[u8], secret: &[u8]) -> bool {
+    let reversed: Vec<_> = secret.iter().rev().copied().collect();
+    let mut pieces = secret.rchunks_exact(PIECE).chain(reversed.chunks_exact(PIECE));
+    pieces.any(|piece| memchr::memmem::find(memory, piece).is_some())
+}
+
+/// k = (e + r*d)/s.
+fn nonce(Results { key, signature, .. }: &Results) -> Vec<u8> {
+    let n = key.curve().subgroup_order().expect("it has keys");
+    let bytes = signature.to_fixed(key.curve()).expect("it is on this curve");
+    let [r, s] = <[_; 2]>::from(bytes.split_at(bytes.len() / 2)).map(BigUint::from_bytes_be);
+    let e =
+        BigUint::from_bytes_be(&sha2::Sha256::digest(MESSAGE)) >> 256_u64.saturating_sub(n.bits());
+    let sum = e + r * BigUint::from_bytes_be(key.scalar());
+    (sum * s.modinv(n).expect("n is a prime") % n).to_bytes_be()
+}
+
+/// Every operation, and the way through a key file.
+#[inline(never)]
+fn use_a_key(curve: &Curve, seed: u64) -> Results {
+    let results = key_operations(curve, seed, Sha256, key(curve, 0).public_key());
+    black_box(KeyFile::read(&results.key.to_pem()[..]).and_then(|file| file.private_key()).is_ok());
+    results
+}
+
+pub fn run() {
+    let is_long =
+        |curve: &Curve| curve.subgroup_order().is_some_and(|n| n.bits() > 8 * PIECE as u64);
+    let mut count = 0;
+    for (curve, seed) in subjects::curves().filter(is_long).zip(1..) {
+        drop(use_a_key(&curve, seed));
+        let after = snapshot();
+
+        let results = use_a_key(&curve, seed);
+        let during = snapshot();
+        assert!(holds(&during, results.key.scalar()), "a live key went unseen");
+        assert!(holds(&during, &results.shared[0]), "a live secret went unseen");
+        assert!(!holds(&after, results.key.scalar()), "a key stays on {curve:?}");
+        assert!(!holds(&after, &nonce(&results)), "a nonce stays on {curve:?}");
+        assert!(!results.shared.iter().any(|z| holds(&after, z)), "a secret stays on {curve:?}");
+        count += 1;
+    }
+    println!("no dropped secret stays in memory on {count} curves");
+}

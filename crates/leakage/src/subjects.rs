@@ -1,0 +1,78 @@
+//! The curves that are checked, and the work on each.
+
+use std::convert::Infallible;
+
+use fieldcurve::core::internals::memcheck::classify;
+use fieldcurve::signature::rand_core::{TryCryptoRng, TryRng, utils};
+use fieldcurve::{Curve, HashFunction, Method, PrivateKey, PublicKey, Secret, Signature};
+
+pub const MESSAGE: &[u8] = b"message";
+
+/// The whole catalogue, the kernels that it does not reach, and a field with log tables.
+pub fn curves() -> impl Iterator<Item = Curve> {
+    let catalogue = Curve::catalogue().map(|(name, _)| Curve::named(name));
+    let others =
+        include_str!("other_families.jsonl").lines().map(|line| Curve::read(line.as_bytes()));
+    catalogue.chain(others).map(|curve| curve.expect("it is valid")).chain([with_log_tables()])
+}
+
+pub fn with_log_tables() -> Curve {
+    let curve = Curve::named("guajardo-paar").expect("it is in the catalogue");
+    curve
+        .field()
+        .with_vartime(Method::LogTables)
+        .and_then(|field| curve.over(&field))
+        .expect("it is binary")
+}
+
+/// Seeded bytes that Memcheck takes for secret. It keeps none of them.
+pub struct Source(pub u64);
+
+impl TryCryptoRng for Source {}
+
+impl TryRng for Source {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    /// The top bytes of Knuth's linear congruence.
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        for byte in &mut *bytes {
+            self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            *byte = (self.0 >> 56) as u8;
+        }
+        classify(bytes);
+        Ok(())
+    }
+}
+
+pub fn key(curve: &Curve, seed: u64) -> PrivateKey {
+    PrivateKey::generate_with(curve, &mut Source(seed)).expect("the curve can have keys")
+}
+
+/// What every key operation gives for one key.
+pub struct Results {
+    pub key: PrivateKey,
+    pub signature: Signature,
+    pub shared: Vec<Secret>,
+}
+
+#[inline(never)]
+pub fn key_operations(curve: &Curve, seed: u64, hash: HashFunction, peer: &PublicKey) -> Results {
+    let (key, ephemeral) = (key(curve, seed), key(curve, !seed));
+    let mut shared = vec![key.exchange(peer)];
+    if curve.cofactor().is_some() {
+        shared.extend([key.exchange_with_cofactor(peer), key.mqv(&ephemeral, peer, peer)]);
+    }
+    Results {
+        signature: key.sign(MESSAGE, hash).expect("the group is large enough"),
+        shared: shared.into_iter().collect::<Result<_, _>>().expect("the keys go together"),
+        key,
+    }
+}
