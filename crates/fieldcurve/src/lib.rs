@@ -1,5 +1,5 @@
 //! Finite fields and elliptic curves named at run time, on the fastest kernels that this processor
-//! has. Start at [`FiniteField`] or [`Curve`].
+//! has. Start at [`FiniteField`], [`Curve`] or [`PrivateKey`].
 //!
 //! ```
 //! use fieldcurve::{BigInt, Curve};
@@ -65,6 +65,7 @@ pub use signature;
 #[doc = include_str!("../../../docs/fields.md")]
 #[doc = include_str!("../../../docs/methods.md")]
 #[doc = include_str!("../../../docs/curves.md")]
+#[doc = include_str!("../../../docs/keys.md")]
 struct ManualExamples;
 
 /// What the project's own benchmarks and tests reach in for. It may change in any release.

@@ -1,6 +1,6 @@
-//! The programs that `scripts/check-leakage` runs. Each has a control that leaks on purpose, and
-//! panics if a check fails or its control goes unseen.
+//! The programs that `scripts/check_leakage.py` runs. Each has a control that leaks on purpose.
 
+mod divisions;
 mod memcheck;
 mod residue;
 mod subjects;
@@ -8,9 +8,10 @@ mod timing;
 
 fn main() {
     match std::env::args().nth(1).as_deref() {
+        Some("divisions") => divisions::run(),
         Some("memcheck") => memcheck::run(),
         Some("residue") => residue::run(),
         Some("timing") => timing::run(),
-        _ => panic!("usage: leakage memcheck | residue | timing"),
+        _ => panic!("usage: leakage divisions | memcheck | residue | timing"),
     }
 }

@@ -37,7 +37,8 @@ fn snapshot() -> Vec<u8> {
 fn holds(memory: &[u8], secret: &[u8]) -> bool {
     let reversed: Vec<_> = secret.iter().rev().copied().collect();
     let mut pieces = secret.rchunks_exact(PIECE).chain(reversed.chunks_exact(PIECE));
-    pieces.any(|piece| memchr::memmem::find(memory, piece).is_some())
+    let is_telling = |piece: &[u8]| piece.iter().filter(|&&byte| byte == 0).count() < 2;
+    pieces.any(|piece| is_telling(piece) && memchr::memmem::find(memory, piece).is_some())
 }
 
 /// k = (e + r*d)/s.

@@ -67,7 +67,7 @@ pub struct Results {
 pub fn key_operations(curve: &Curve, seed: u64, hash: HashFunction, peer: &PublicKey) -> Results {
     let (key, ephemeral) = (key(curve, seed), key(curve, !seed));
     let mut shared = vec![key.exchange(peer)];
-    if curve.cofactor().is_some() {
+    if curve.order().is_some() {
         shared.extend([key.exchange_with_cofactor(peer), key.mqv(&ephemeral, peer, peer)]);
     }
     Results {

@@ -115,6 +115,8 @@ impl GroupOps for KeyGroup {
         finite(self.0.mul_secretly(p, k))
     }
 
+    /// The scan for divisions leaves it out by its name.
+    #[inline(never)]
     fn sum_vartime(&self, terms: [(&[u8], &Bare); 2]) -> Option<Bare> {
         let [p, q] = terms.map(|(k, point)| match k {
             [1] => self.wrap(point),

@@ -21,9 +21,11 @@ use crate::kernel::wipe;
 use crate::workload::{Operation, Staged};
 
 /// A point of the model: x and then y in the form of the field's kernel, or nothing for infinity.
-/// It is wiped when dropped, as it may be a shared secret.
+///
+/// It is wiped when dropped, as it may be a shared secret. Inline storage would have unused bytes,
+/// which carry whatever was on the stack into a public key.
 #[derive(Clone, Default)]
-pub(crate) struct Bare(SmallVec<[u8; 64]>);
+pub(crate) struct Bare(Box<[u8]>);
 
 impl Drop for Bare {
     fn drop(&mut self) {
@@ -33,10 +35,7 @@ impl Drop for Bare {
 
 impl Bare {
     pub(super) fn new(x: &[u8], y: &[u8]) -> Self {
-        let mut bytes = SmallVec::with_capacity(x.len() + y.len());
-        bytes.extend_from_slice(x);
-        bytes.extend_from_slice(y);
-        Self(bytes)
+        Self([x, y].concat().into())
     }
 
     pub(super) fn declassify(&mut self) {

@@ -97,12 +97,12 @@ impl Curve {
 
     /// For a public point.
     pub(super) fn mul_secretly(&self, point: &Bare, k: Scalar<'_>) -> Bare {
-        let products = match self.is_generator(point).then(|| self.generator_table(1)).flatten() {
+        let mut products = match self.is_generator(point).then(|| self.generator_table(1)).flatten()
+        {
             Some(table) => table.mul(&[k]),
             None => self.equation().engine.mul(&[point], &[k]),
         };
-        // Moving it out would leave its bytes on the heap.
-        products[0].clone()
+        products.swap_remove(0)
     }
 
     /// One thread's share of a batch.

@@ -167,7 +167,8 @@ impl Representation for Step {
             });
         }
         for (index, coefficient) in coefficients.enumerate() {
-            xor_bits(digits, index * layout.bits(), &self.subfield.export(coefficient));
+            let start = index * layout.bits();
+            self.subfield.with_digits(coefficient, |bits| xor_bits(digits, start, bits));
         }
     }
 
