@@ -10,11 +10,11 @@ use crate::output;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The private key's file
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long)]
     key: PathBuf,
 
     /// The file of the peer's public key or certificate
-    #[arg(long, value_name = "PUB", allow_hyphen_values = true)]
+    #[arg(long, value_name = "PUB")]
     peer: PathBuf,
 
     /// Multiply by the cofactor too, as ECMQV always does
@@ -22,11 +22,11 @@ pub struct Arguments {
     cofactor: bool,
 
     /// Our ephemeral private key; alone, for the initiator of one-pass ECMQV
-    #[arg(long, value_name = "KEY", allow_hyphen_values = true)]
+    #[arg(long, value_name = "KEY")]
     ephemeral: Option<PathBuf>,
 
     /// The peer's ephemeral public key; alone, for the responder
-    #[arg(long, value_name = "PUB", allow_hyphen_values = true)]
+    #[arg(long, value_name = "PUB")]
     peer_ephemeral: Option<PathBuf>,
 
     #[command(flatten)]

@@ -25,7 +25,7 @@ pub struct Options {
     seconds: Duration,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let in_range = text.trim().parse().ok().filter(|seconds| (0.0..=3600.0).contains(seconds));
     in_range.map(Duration::from_secs_f64).ok_or("expected a number from 0 to 3600")
 }

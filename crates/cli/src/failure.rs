@@ -24,15 +24,24 @@ pub enum Failure {
     #[error("{0:?} {1}: it is not overwritten without --force")]
     WouldOverwrite(PathBuf, &'static str),
 
+    /// The report has said why.
+    #[error("the curve is unfit")]
+    Unfit,
+
+    #[error("{0:?} is the progress of another search: delete it, or choose another output")]
+    OtherSearch(PathBuf),
+
     #[error("{0}")]
     Usage(&'static str),
 }
 
 impl Failure {
-    /// 1 for a bad signature. Any other refusal is 2, as clap has it for bad arguments.
+    /// 1 for a bad signature or an unfit curve. Any other refusal is 2, as clap has it for bad arguments.
     pub fn exit_code(&self) -> ExitCode {
         match self {
-            Self::Library(fieldcurve::Error::InvalidSignature(_)) => ExitCode::from(1),
+            Self::Library(fieldcurve::Error::InvalidSignature(_)) | Self::Unfit => {
+                ExitCode::from(1)
+            }
             _ => ExitCode::from(2),
         }
     }

@@ -33,11 +33,12 @@ pub fn with_file<T, E: Into<Failure>>(
     })
 }
 
-/// Refuses a second `-` among the files of one command.
+/// Refuses a second use of standard input among the files of one command. It would be read as empty.
 pub fn check_one_stream<'a>(
     paths: impl IntoIterator<Item = Option<&'a Path>>,
 ) -> Result<(), Failure> {
-    match paths.into_iter().flatten().filter(|path| is_standard_stream(path)).count() {
+    let names = ["-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"].map(Path::new);
+    match paths.into_iter().flatten().filter(|path| names.contains(path)).count() {
         0 | 1 => Ok(()),
         _ => Err(Failure::Usage("two of the inputs both want standard input")),
     }

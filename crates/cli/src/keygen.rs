@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use fieldcurve::PrivateKey;
 
 use crate::failure::Failure;
-use crate::output_file::{OutputFile, Replace};
+use crate::output_file::{OutputFile, Replace, check_apart};
 use crate::password::Password;
 use crate::{input, output};
 
@@ -33,13 +33,19 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
-        input::check_one_stream([Some(&*self.curve), self.password.file()])?;
+        let inputs = [Some(&*self.curve), self.password.file()];
+        input::check_one_stream(inputs).and(check_apart(&self.output, &inputs))?;
         let file = OutputFile::new(&self.output, Replace::Nothing.unless_forced(self.force))?;
         let key = PrivateKey::generate(&input::curve(&self.curve)?)?;
         key.curve().key_warning().inspect(|warning| output::warn(warning));
         file.write_private(&match self.encrypt || self.password.file().is_some() {
             true => key.to_encrypted_pem(self.password.to_set()?)?,
-            false => key.to_pem(),
+            false => {
+                if Password::is_in_the_environment() {
+                    output::warn("the key is not encrypted: that takes --encrypt");
+                }
+                key.to_pem()
+            }
         })
     }
 }

@@ -8,6 +8,9 @@ use crate::failure::Failure;
 use crate::input;
 use crate::password::Password;
 
+pub const NOT_AN_ARGUMENT: &str =
+    "there is no such key file: a key comes from a file, or from standard input as -";
+
 #[derive(clap::Args)]
 pub struct Keys {
     /// The curve of a key in bare hex: its name, or a curve file
@@ -25,10 +28,13 @@ pub struct Opener {
 }
 
 impl Keys {
+    pub fn files(&self) -> [Option<&Path>; 2] {
+        [self.curve.as_deref(), self.password.file()]
+    }
+
     /// For a command that reads these other files too.
     pub fn opener(self, inputs: &[Option<&Path>]) -> Result<Opener, Failure> {
-        let own = [self.curve.as_deref(), self.password.file()];
-        input::check_one_stream(inputs.iter().copied().chain(own))?;
+        input::check_one_stream(inputs.iter().copied().chain(self.files()))?;
         let curve = self.curve.as_deref().map(input::curve).transpose()?;
         Ok(Opener { curve, password: self.password })
     }
@@ -64,7 +70,7 @@ impl Opener {
         take: impl Fn(&KeyFile) -> Result<T, Error>,
     ) -> Result<T, Failure> {
         if may_be_a_key(&path.to_string_lossy()) && !path.exists() {
-            return Err(Failure::Usage("a key comes from a file, or from standard input as -"));
+            return Err(Failure::Usage(NOT_AN_ARGUMENT));
         }
         let opened = input::with_file(path, KeyFile::read).and_then(|file| {
             let file = match self.curve.as_ref().or(beside.filter(|_| file.is_bare_hex())) {
@@ -90,7 +96,8 @@ impl Opener {
 
 /// Whether an argument that should be a path is the key itself, which no message may repeat.
 fn may_be_a_key(argument: &str) -> bool {
-    let digits = argument.trim_start_matches("0x").replace([':', ' ', '\n'], "");
-    (digits.len() >= 16 && digits.chars().all(|digit| digit.is_ascii_hexdigit()))
-        || argument.contains("-----")
+    let packed = argument.replace(|c: char| c.is_whitespace() || c == ':', "");
+    let is_hex = packed.chars().all(|c| c.is_ascii_hexdigit() || "xX".contains(c));
+    let is_base64 = packed.chars().all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c));
+    (is_hex && packed.len() >= 16) || (is_base64 && packed.len() >= 40)
 }

@@ -1,5 +1,6 @@
 //! The `fieldcurve` command: arguments and printing, and nothing else.
 
+mod audit;
 mod calc;
 mod compare;
 mod derive;
@@ -16,14 +17,19 @@ mod output_file;
 mod password;
 mod pubkey;
 mod reproduce;
+mod search;
 mod show;
 mod sign;
+mod suggest;
+mod vectors;
 mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+
+use self::failure::Failure;
 
 /// Fast arithmetic in finite fields, and elliptic curves over them.
 #[derive(Parser)]
@@ -40,6 +46,10 @@ enum Command {
     Sign(sign::Arguments),
     Verify(verify::Arguments),
     Derive(derive::Arguments),
+    Search(search::Arguments),
+    Audit(audit::Arguments),
+    Vectors(vectors::Arguments),
+    Suggest(suggest::Arguments),
 }
 
 const ENVIRONMENT: &str = "\
@@ -54,8 +64,12 @@ fn signed_value(text: &str) -> Result<String, &'static str> {
     if text.starts_with("--") { Err("there is no such option") } else { Ok(text.to_owned()) }
 }
 
-fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+fn run() -> Result<(), Failure> {
+    // clap would quote it.
+    if std::env::args_os().any(|word| word.to_string_lossy().contains("PRIVATE KEY-----")) {
+        return Err(Failure::Usage(keys::NOT_AN_ARGUMENT));
+    }
+    match Command::parse() {
         Command::Compare(arguments) => arguments.run(),
         Command::Mul(arguments) => arguments.run(),
         Command::Calc(arguments) => arguments.run(),
@@ -67,8 +81,16 @@ fn main() -> ExitCode {
         Command::Sign(arguments) => arguments.run(),
         Command::Verify(arguments) => arguments.run(),
         Command::Derive(arguments) => arguments.run(),
-    };
-    match outcome {
+        Command::Search(arguments) => arguments.run(),
+        Command::Audit(arguments) => arguments.run(),
+        Command::Vectors(arguments) => arguments.run(),
+        Command::Suggest(arguments) => arguments.run(),
+    }
+}
+
+fn main() -> ExitCode {
+    match run() {
+        Err(failure @ Failure::Unfit) => failure.exit_code(),
         Err(failure) if !failure.is_closed_pipe() => {
             let _ = writeln!(io::stderr(), "error: {failure}");
             failure.exit_code()

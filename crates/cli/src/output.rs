@@ -38,6 +38,17 @@ pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
     print(format_args!("{}\n", text.map_err(|cause| fieldcurve::Error::Write(cause.into()))?))
 }
 
+/// Shows a message and the time on standard error, if that is a terminal, until it is dropped.
+pub fn spinner(message: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {msg} ({elapsed})");
+    let spinner = ProgressBar::new_spinner()
+        .with_style(style.expect("the template is valid"))
+        .with_message(message)
+        .with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(std::time::Duration::from_millis(200));
+    spinner
+}
+
 /// Draws a bar on standard error if that is a terminal, given the share done. Dropping the
 /// closure clears it.
 pub fn progress_bar(activity: &'static str) -> impl FnMut(f64) {

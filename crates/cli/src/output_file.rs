@@ -33,18 +33,18 @@ pub struct OutputFile {
 impl OutputFile {
     /// Finds out now, before any long work, whether the file can be written.
     pub fn new(path: &Path, replace: Replace) -> Result<Self, Failure> {
+        // Replacing the file behind these would lose what `>>` should keep.
+        let is_output = ["/dev/stdout", "/dev/fd/1"].map(Path::new).contains(&path);
+        let path = if is_output { Path::new("-") } else { path };
         let file = Self { path: path.to_owned(), replace };
-        let holds_a_key = || {
-            let contents = File::open(path).ok().and_then(|file| KeyFile::read(file).ok());
-            contents.is_some_and(|contents| contents.looks_like_a_key())
-        };
+        let holds_a_key = || File::open(path).is_ok_and(KeyFile::may_hold_a_key);
         let checked = match fs::metadata(path) {
             _ if is_standard_stream(path) => Ok(()),
             Ok(found) if found.is_dir() => Err(ErrorKind::IsADirectory.into()),
             Ok(found) if !found.is_file() => Ok(()),
             Ok(_) if replace == Replace::Nothing => Err(ErrorKind::AlreadyExists.into()),
             Ok(_) if replace == Replace::AllButKeys && holds_a_key() => {
-                return Err(Failure::WouldOverwrite(file.path, "holds a key"));
+                return Err(Failure::WouldOverwrite(file.path, "may hold a key"));
             }
             _ if path.to_string_lossy().ends_with(std::path::is_separator) => {
                 Err(ErrorKind::IsADirectory.into())
@@ -52,6 +52,12 @@ impl OutputFile {
             _ => draft_beside(&file.target(), false).map(drop),
         };
         checked.map_err(|cause| file.failure(cause)).map(|()| file)
+    }
+
+    /// Whether it is or will be a file in a folder, and not a stream or a device.
+    pub fn is_regular(&self) -> bool {
+        !is_standard_stream(&self.path)
+            && fs::metadata(&self.path).ok().is_none_or(|found| found.is_file())
     }
 
     pub fn write(&self, contents: &[u8]) -> Result<(), Failure> {
@@ -100,6 +106,16 @@ impl OutputFile {
             ErrorKind::AlreadyExists => Failure::WouldOverwrite(self.path.clone(), "exists"),
             _ => Failure::WriteFile(self.path.clone(), cause),
         }
+    }
+}
+
+/// Refuses an `output` that is one of the command's own `inputs`, even with `--force`.
+pub fn check_apart(output: &Path, inputs: &[Option<&Path>]) -> Result<(), Failure> {
+    let target = fs::canonicalize(output).ok().filter(|target| target.is_file());
+    let is_target = |path: &&Path| target.is_some() && fs::canonicalize(path).ok() == target;
+    match inputs.iter().flatten().any(is_target) {
+        true => Err(Failure::Usage("the output file is also an input, which would be lost")),
+        false => Ok(()),
     }
 }
 

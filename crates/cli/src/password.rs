@@ -5,10 +5,12 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use console::Term;
 use fieldcurve::{Error, Secret};
 
 use crate::failure::Failure;
 use crate::input;
+use crate::output::is_standard_stream;
 
 const VARIABLE: &str = "FIELDCURVE_PASSWORD";
 const MOST_BYTES: usize = 64 << 10;
@@ -29,6 +31,10 @@ impl Password {
         self.password_file.as_deref()
     }
 
+    pub fn is_in_the_environment() -> bool {
+        env::var_os(VARIABLE).is_some()
+    }
+
     pub fn to_open(&self, key: &Path) -> Result<Secret, Failure> {
         self.given()?.map_or_else(|| prompt(&format!("Password for {key:?}: ")), Ok)
     }
@@ -45,6 +51,9 @@ impl Password {
         let Some(path) = self.file() else {
             return Ok(env::var_os(VARIABLE).map(|text| text.into_encoded_bytes().into()));
         };
+        if is_standard_stream(path) && io::stdin().is_terminal() {
+            return Ok(None);
+        }
         if self.from_file.get().is_none() {
             let contents = input::with_file(path, |file| Secret::read(file, MOST_BYTES))?;
             let contents =
@@ -63,10 +72,18 @@ fn first_line(text: &[u8]) -> Result<Secret, Failure> {
     Ok(text.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default().to_vec().into())
 }
 
+/// An empty answer is also what the end of input gives.
 fn prompt(question: &str) -> Result<Secret, Failure> {
-    let answer = io::stderr().is_terminal().then(|| rpassword::prompt_password(question).ok());
-    answer.flatten().map(|text| text.into_bytes().into()).ok_or(Failure::Usage(
-        "a password is needed, and there is no terminal to ask on: \
-         give --password-file, or set FIELDCURVE_PASSWORD",
-    ))
+    let terminal = Term::stderr();
+    if !terminal.is_term() {
+        return Err(Failure::Usage(
+            "a password is needed, and standard error is no terminal to ask on: \
+             give --password-file, or set FIELDCURVE_PASSWORD",
+        ));
+    }
+    match terminal.write_str(question).and_then(|()| terminal.read_secure_line()) {
+        Ok(answer) if !answer.is_empty() => Ok(answer.into_bytes().into()),
+        Ok(_) => Err(Failure::Usage("no password was typed")),
+        Err(_) => Err(Failure::Usage("the password could not be read as UTF-8 from the terminal")),
+    }
 }

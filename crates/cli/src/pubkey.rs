@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::failure::Failure;
 use crate::keys::Keys;
 use crate::mul::Encoding;
-use crate::output_file::{OutputFile, Replace};
+use crate::output_file::{OutputFile, Replace, check_apart};
 
 /// Print the public key of a key or a certificate, as SPKI in PEM
 #[derive(clap::Args)]
@@ -31,6 +31,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
+        check_apart(&self.output, &[&[Some(&*self.key)][..], &self.keys.files()].concat())?;
         let file = OutputFile::new(&self.output, Replace::Nothing.unless_forced(self.force))?;
         let key = self.keys.opener(&[Some(&self.key)])?.public_of_either(&self.key)?;
         let in_hex = |form| {

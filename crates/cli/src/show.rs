@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use fieldcurve::{Curve, Error, FiniteField};
+use fieldcurve::{Curve, Error, FiniteField, Language};
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
@@ -17,10 +17,28 @@ pub struct Arguments {
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
+
+    /// Print a curve as code
+    #[arg(long = "as", value_name = "LANGUAGE", ignore_case = true, conflicts_with = "json")]
+    language: Option<Code>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Code {
+    Sage,
+    Gp,
+    Rust,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
+        if let Some(code) = self.language {
+            return output::print(crate::input::curve(&self.name)?.to_code(match code {
+                Code::Sage => Language::Sage,
+                Code::Gp => Language::Gp,
+                Code::Rust => Language::Rust,
+            }));
+        }
         let text = self.name.to_string_lossy();
         let is_path = text.ends_with(".json") || text.starts_with(['.', '/']);
         let facts = match crate::input::curve(&self.name) {

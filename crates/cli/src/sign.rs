@@ -1,6 +1,5 @@
 //! `fieldcurve sign`.
 
-use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
@@ -8,20 +7,20 @@ use crate::failure::Failure;
 use crate::keys::Keys;
 use crate::message::Message;
 use crate::output::is_standard_stream;
-use crate::output_file::{OutputFile, Replace};
+use crate::output_file::{OutputFile, Replace, check_apart};
 
 /// Sign a message by ECDSA, with the nonce of RFC 6979
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The private key's file
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long)]
     key: PathBuf,
 
     /// Write the signature to this file; a terminal gets it in hex
     #[arg(short, long, value_name = "SIG", default_value = "-")]
     output: PathBuf,
 
-    /// Overwrite that file even if it is a key or the message
+    /// Overwrite that file even if it may hold a key
     #[arg(long)]
     force: bool,
 
@@ -35,14 +34,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<(), Failure> {
         let inputs = [Some(&*self.key), self.message.file()];
-        let target = fs::canonicalize(&self.output).ok().filter(|_| !self.force);
-        if inputs
-            .iter()
-            .flatten()
-            .any(|path| target.is_some() && fs::canonicalize(path).ok() == target)
-        {
-            return Err(Failure::WouldOverwrite(self.output, "is an input"));
-        }
+        check_apart(&self.output, &[inputs, self.keys.files()].concat())?;
         let file = OutputFile::new(&self.output, Replace::AllButKeys.unless_forced(self.force))?;
 
         let key = self.keys.opener(&inputs)?.private(&self.key, None)?;

@@ -18,7 +18,7 @@ const MOST_BYTES: u64 = 4096;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The file of the public key, of a certificate, or of the private key
-    #[arg(long, value_name = "PUB", allow_hyphen_values = true)]
+    #[arg(long, value_name = "PUB")]
     key: PathBuf,
 
     /// The signature's file: its bytes, or those in hex or base64

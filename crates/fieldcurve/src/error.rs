@@ -97,6 +97,10 @@ pub enum Error {
     #[error("{0}")]
     InvalidSignature(String),
 
+    /// PARI/GP is needed to count points, and is missing or has failed.
+    #[error("{0}")]
+    Pari(String),
+
     /// A line of a batch was refused.
     #[error("line {number}: {cause}")]
     #[non_exhaustive]

@@ -1,5 +1,8 @@
 //! Primes, prime powers and factors.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use fieldcurve_core::field::Field;
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -74,7 +77,7 @@ pub(crate) fn split(
     builder: Builder,
     patience: Patience<'_>,
 ) -> Result<BigUint, Error> {
-    const WORK: &str = "factoring the order of the multiplicative group";
+    const WORK: &str = "factoring a group's order";
     const STEPS_FOR_A_GCD: u64 = 256;
     if let Some(factor) = small_factor(n) {
         return Ok(factor.into());
@@ -107,6 +110,38 @@ pub(crate) fn split(
         // All the factors came at once, so they are small: look more often.
         steps_for_a_gcd = steps_for_a_gcd.div_ceil(16);
     }
+}
+
+/// The factors of a number, each list from the least up.
+#[derive(Default)]
+pub(crate) struct Factors {
+    pub(crate) primes: Vec<BigUint>,
+    /// Those that did not split in time.
+    pub(crate) composites: Vec<BigUint>,
+}
+
+/// Factors `n` until patience runs out. Each of the `hints` may share a factor with it.
+pub(crate) fn factorise(
+    n: &BigUint,
+    hints: &[BigUint],
+    builder: Builder,
+    patience: Patience<'_>,
+) -> Factors {
+    let (mut factors, mut open) = (Factors::default(), BinaryHeap::from([Reverse(n.clone())]));
+    while let Some(Reverse(piece)) = open.pop().filter(|Reverse(piece)| !piece.is_one()) {
+        if is_prime(&piece) {
+            factors.primes.push(piece);
+            continue;
+        }
+        let known = (hints.iter().map(|hint| hint.gcd(&piece)).chain([least_root(&piece).0]))
+            .find(|factor| !factor.is_one() && *factor != piece);
+        match known.or_else(|| split(&piece, builder, patience).ok()) {
+            Some(factor) => open.extend([piece / &factor, factor].map(Reverse)),
+            None => factors.composites.push(piece),
+        }
+    }
+    factors.primes.sort();
+    factors
 }
 
 /// Writes `integer` big-endian, padded with zeros.

@@ -46,7 +46,10 @@ mod plain;
 mod random;
 mod workload;
 
-pub use curve::{Curve, MultipleTable, Multiplication, Point, Strategy};
+pub use curve::{
+    Audit, Curve, Found, Language, MultipleTable, Multiplication, Point, Reason, Search,
+    SearchMethod, Strategy, Verdict,
+};
 pub use error::Error;
 pub use field::{
     Array, Element, Embedding, FiniteField, Lanes, Method, PowerTable, Powering, Visitor,
@@ -66,6 +69,7 @@ pub use signature;
 #[doc = include_str!("../../../docs/methods.md")]
 #[doc = include_str!("../../../docs/curves.md")]
 #[doc = include_str!("../../../docs/keys.md")]
+#[doc = include_str!("../../../docs/design.md")]
 struct ManualExamples;
 
 /// What the project's own benchmarks and tests reach in for. It may change in any release.

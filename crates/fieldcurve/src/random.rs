@@ -24,6 +24,12 @@ impl RandomDigits {
         Self { stream: ChaCha8Rng::from_seed(key), layout: layout.clone(), p }
     }
 
+    /// The same in another of ChaCha's streams, where `new` is in stream 0.
+    pub(crate) fn in_stream(mut self, stream: u64) -> Self {
+        self.stream.set_stream(stream);
+        self
+    }
+
     fn draw(&mut self, words: &mut [u64], bits: u64) {
         words.fill_with(|| self.stream.next_u64());
         words[words.len() - 1] &= u64::MAX >> (bits.wrapping_neg() % 64);

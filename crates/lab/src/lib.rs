@@ -14,12 +14,14 @@ mod chart;
 mod compare;
 mod machine;
 mod reproduce;
+mod suggest;
 mod table;
 mod timing;
 mod trial;
 
 pub use compare::{Comparison, compare};
 pub use reproduce::{Paper, Reproduction, reproduce};
+pub use suggest::{Suggestions, suggest};
 
 /// What the project's own benchmarks reach in for. It may change in any release.
 #[doc(hidden)]

@@ -44,8 +44,7 @@ fn holds(memory: &[u8], secret: &[u8]) -> bool {
 /// k = (e + r*d)/s.
 fn nonce(Results { key, signature, .. }: &Results) -> Vec<u8> {
     let n = key.curve().subgroup_order().expect("it has keys");
-    let bytes = signature.to_fixed(key.curve()).expect("it is on this curve");
-    let [r, s] = <[_; 2]>::from(bytes.split_at(bytes.len() / 2)).map(BigUint::from_bytes_be);
+    let [r, s] = signature.parts();
     let e =
         BigUint::from_bytes_be(&sha2::Sha256::digest(MESSAGE)) >> 256_u64.saturating_sub(n.bits());
     let sum = e + r * BigUint::from_bytes_be(key.scalar());

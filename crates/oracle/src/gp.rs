@@ -26,7 +26,7 @@ pub struct Gp {
 
 impl Gp {
     /// What to install.
-    pub const NEEDED: &str = "PARI/GP on the PATH (Debian: apt-get install pari-gp)";
+    pub const NEEDED: &str = "PARI/GP on the PATH (Debian: apt-get install pari-gp pari-seadata)";
 
     /// Starts `gp`, if it is installed.
     pub fn start() -> Option<Self> {

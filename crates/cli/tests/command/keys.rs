@@ -83,7 +83,12 @@ fn a_weak_curve_gets_one_line_and_a_key() {
 
 #[test]
 fn a_key_is_not_overwritten_unasked() {
-    let folder = folder_with(&[("text", "sample"), ("old", "anything")]);
+    let folder = folder_with(&[
+        ("text", "sample"),
+        ("old", "anything"),
+        ("hex", SCALAR),
+        ("cut", "-----BEGIN EC PRIVATE KEY-----\nMH"),
+    ]);
     printed(&mut within(&folder, "keygen P-256 -o key"));
     printed(&mut within(&folder, "keygen P-256 -o old --force"));
     let contents =
@@ -91,15 +96,19 @@ fn a_key_is_not_overwritten_unasked() {
     let before = contents();
     let attempts = [
         "keygen P-256 -o key",
-        "pubkey key -o key",
+        "pubkey key -o old",
+        "sign --key key text -o hex",
+        "sign --key key text -o cut",
         "sign --key key text -o old",
-        "sign --key key text -o ./text",
         "compare --svg key",
     ];
     for words in attempts {
         assert_refused(&mut within(&folder, words), "--force");
     }
-    assert_eq!((contents(), fs::read_dir(&folder).unwrap().count()), (before, 3));
+    for words in ["pubkey key -o key --force", "sign --key key text -o ./text"] {
+        assert_refused(&mut within(&folder, words), "also an input");
+    }
+    assert_eq!((contents(), fs::read_dir(&folder).unwrap().count()), (before, 5));
 
     #[cfg(unix)]
     for name in ["key", "old"] {
@@ -132,6 +141,8 @@ fn refusals_name_their_cause_and_no_secret() {
         ("pubkey d", "needs --curve"),
         ("pubkey d --curve P-192", "out of range"),
         (&format!("pubkey {SCALAR} --curve P-256"), "from a file"),
+        ("sign --key - /dev/stdin", "both want standard input"),
+        (&format!("sign --key {SCALAR}+/= d"), "from a file"),
         ("pubkey missing", "cannot read \"missing\""),
         ("sign --key a .", "cannot read \".\""),
         ("sign --key a --digest abcd", "the digest has 2 bytes"),

@@ -1,6 +1,7 @@
 //! The `fieldcurve` command, run as a user runs it.
 
 mod compare;
+mod design;
 mod fields;
 mod keys;
 mod manual;

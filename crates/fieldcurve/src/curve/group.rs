@@ -8,13 +8,6 @@ use crate::catalogue;
 use crate::error::Error;
 use crate::integers::is_prime;
 
-/// Up to this order of the field, points are counted. Above it, the exponents of a curve's group
-/// and of its twist's leave one order possible (Mestre).
-const MOST_COUNTED: u32 = 256;
-
-/// A wrong order kills at most half of the points of the curve, or of its twist.
-const RANDOM_POINTS: usize = 64;
-
 /// What is known, and has been checked.
 #[derive(Clone, Default)]
 pub(super) struct Group {
@@ -55,9 +48,7 @@ impl Curve {
     ///
     /// If `r` is not a prime or not the order of G, or the number of points is not as stated.
     pub fn with_subgroup(&self, r: &BigUint, cofactor: Option<&BigUint>) -> Result<Self, Error> {
-        let q = self.field().order();
-        let reach = (q * 4_u8).sqrt();
-        let (least, most) = (q + 1_u8 - &reach, q + 1_u8 + reach);
+        let (least, most) = self.hasse_interval().into_inner();
         if *r > most {
             return refuse(
                 "the subgroup's order is more than any curve over this field has points",
@@ -96,23 +87,6 @@ impl Curve {
             order,
             ..self.0.group.clone()
         }))
-    }
-
-    /// For an `order` within Hasse's bound.
-    fn has_order(&self, order: &BigUint) -> bool {
-        let (field, q) = (self.field(), self.field().order());
-        if let Some(q) = u32::try_from(q).ok().filter(|&q| q <= MOST_COUNTED) {
-            let ordinates = (0..q).filter_map(|x| self.ordinates(&field.element(x).ok()?));
-            return *order
-                == ordinates
-                    .map(|[y, other]| 1 + u32::from(y != other))
-                    .fold(1, |a, b| a + b)
-                    .into();
-        }
-        let kills = |curve: &Self, order| {
-            curve.random_points(0).take(RANDOM_POINTS).all(|point| point.is_killed_by(order))
-        };
-        kills(self, order) && kills(&self.quadratic_twist(), &((q + 1_u8) * 2_u8 - order))
     }
 
     /// It takes the catalogue's name if it is one of those curves.

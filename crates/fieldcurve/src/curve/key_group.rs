@@ -7,6 +7,7 @@ use fieldcurve_core::internals::{GroupOps, Order};
 use fieldcurve_core::protocol::KeyError;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
+use num_traits::One;
 
 use super::engine::Bare;
 use super::{Curve, Point};
@@ -32,6 +33,13 @@ impl KeyGroup {
             _ if curve.0.group.generator.is_none() => "a generator",
             None => "a subgroup_order",
             Some(n) if n.is_even() => "a subgroup of odd order",
+            // Then n times a point may be infinity though it is no multiple of the generator.
+            Some(n)
+                if curve.cofactor().is_none_or(|cofactor| cofactor.is_multiple_of(n))
+                    && (curve.field().order() % n).is_one() =>
+            {
+                "a cofactor that rules out a second subgroup of the same order"
+            }
             // The papers' methods index tables and branch.
             _ if curve.field().kernel().is_chosen() => {
                 return curve.over(&curve.field().with_default_methods()).map(Self);

@@ -3,6 +3,9 @@
 //! A [`Curve`] is the user's equation with what is known of its group. It is computed on as a
 //! `model`: an isomorphic equation in the fastest form, which an `engine` runs on the field's kernel.
 
+mod audit;
+mod code;
+mod count;
 mod encoding;
 mod engine;
 mod equation;
@@ -16,6 +19,8 @@ mod membership;
 mod model;
 mod multiply;
 mod point;
+mod search;
+mod vectors;
 mod verdict;
 
 use std::borrow::Cow;
@@ -25,6 +30,8 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
+pub use self::audit::Audit;
+pub use self::code::Language;
 use self::engine::Bare;
 use self::equation::Equation;
 pub use self::experiments::KernelInfo;
@@ -37,6 +44,8 @@ use self::model::{invariants, whole};
 use self::multiply::GeneratorTables;
 pub use self::multiply::{MultipleTable, Multiplication, Strategy};
 pub use self::point::Point;
+pub use self::search::{Found, Search, SearchMethod};
+pub use self::verdict::{Reason, Verdict};
 use crate::catalogue;
 use crate::error::Error;
 use crate::field::{Element, FiniteField};

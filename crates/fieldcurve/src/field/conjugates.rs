@@ -5,7 +5,6 @@ use fieldcurve_core::internals::conjugate_product;
 use num_bigint::BigUint;
 
 use super::Element;
-use crate::integers::prime_divisors;
 use crate::kernel::{Buffer, Kernel, power_basis};
 
 impl Element {
@@ -44,12 +43,7 @@ impl Element {
     /// The coefficients, lowest first, of the monic polynomial over GF(p) of least degree that has
     /// this root.
     pub fn minimal_polynomial_vartime(&self) -> Vec<BigUint> {
-        let mut degree = self.field.degree();
-        for prime in prime_divisors(degree) {
-            while degree.is_multiple_of(prime) && self.frobenius((degree / prime) as i64) == *self {
-                degree /= prime;
-            }
-        }
+        let degree = self.degree_vartime();
         let (modulus, ..) =
             power_basis(self.kernel(), &self.value, degree).expect("that is its degree");
         let mut coefficients = vec![BigUint::ZERO; degree];

@@ -10,6 +10,7 @@ mod operators;
 mod order;
 mod power;
 mod roots;
+mod subfield;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -25,9 +26,10 @@ pub use self::embedding::Embedding;
 pub use self::lanes::{Lanes, Visitor};
 pub use self::method::Method;
 pub use self::power::{PowerTable, Powering};
-use crate::definition::{FieldDefinition, Modulus};
+use crate::definition::{FieldDefinition, Modulus, VARIABLE};
 use crate::error::{Error, shortened};
 use crate::kernel::{Backend, Buffer, Builder, Choices, Kernel};
+use crate::modulus::least_modulus;
 use crate::notation::{self, Expression, print};
 use crate::patience::Patience;
 use crate::random::RandomDigits;
@@ -308,6 +310,13 @@ impl FiniteField {
     }
 
     #[inline]
+    /// GF(2^degree) with a trinomial or a pentanomial, for a degree from 2 to the limit.
+    pub fn sparse_binary(degree: usize) -> Result<Self, Error> {
+        let bit = Self::new("GF(2)")?;
+        let modulus = least_modulus(bit.builder(), bit.kernel(), degree, Patience::default())?;
+        Ok(bit.extended(VARIABLE, modulus))
+    }
+
     pub fn definition(&self) -> &FieldDefinition {
         &self.0.definition
     }

@@ -65,7 +65,7 @@ impl Representation for Flat {
     }
 
     fn export(&self, element: &[u8], digits: &mut [u64]) {
-        self.to_tower.add_image(&self.inner.export(element), digits);
+        self.inner.with_digits(element, |flat| self.to_tower.add_image(flat, digits));
     }
 
     fn frobenius(&self, _: &Kernel, a: &[u8], power: usize, image: &mut [u8]) {

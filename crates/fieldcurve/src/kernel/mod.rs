@@ -228,7 +228,7 @@ impl Kernel {
     }
 
     /// Lends `body` what [`export`](Self::export) gives.
-    fn with_digits<R>(&self, element: &[u8], body: impl FnOnce(&[u64]) -> R) -> R {
+    pub(crate) fn with_digits<R>(&self, element: &[u8], body: impl FnOnce(&[u64]) -> R) -> R {
         with_scratch(8 * self.layout().bits().div_ceil(64), |digits| {
             let digits = bytemuck::cast_slice_mut(digits);
             self.0.representation.export(element, digits);

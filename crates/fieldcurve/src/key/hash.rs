@@ -21,7 +21,7 @@ macro_rules! hash_functions {
 
         impl HashFunction {
             /// Every one.
-            pub fn all() -> impl Iterator<Item = Self> {
+            pub fn all() -> impl Iterator<Item = Self> + Clone {
                 [$(Self::$variant),*].into_iter()
             }
 

@@ -1,6 +1,7 @@
 //! An ECDSA signature on any curve.
 
 use fieldcurve_core::protocol;
+use num_bigint::BigUint;
 
 use crate::curve::{Curve, KeyGroup};
 use crate::error::Error;
@@ -12,6 +13,16 @@ pub(super) type Inner = protocol::Signature<KeyGroup>;
 pub struct Signature(pub(super) Inner);
 
 impl Signature {
+    /// For integers no longer than twice an order.
+    pub(crate) fn from_parts(r: &BigUint, s: &BigUint) -> Self {
+        Self(Inner::new(&r.to_bytes_be(), &s.to_bytes_be()).expect("they have room"))
+    }
+
+    /// r and s.
+    pub fn parts(&self) -> [BigUint; 2] {
+        self.0.parts().map(BigUint::from_bytes_be)
+    }
+
     /// Reads the form of X.509 and OpenSSL.
     ///
     /// # Errors

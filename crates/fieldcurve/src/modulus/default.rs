@@ -24,6 +24,17 @@ pub(crate) fn default_modulus(
     if let Some(modulus) = conway::polynomial(p, degree).or_else(|| least_binomial(p, degree)) {
         return Ok(modulus);
     }
+    least_modulus(builder, prime_field, degree, patience)
+}
+
+/// The last of those rules.
+pub(crate) fn least_modulus(
+    builder: Builder,
+    prime_field: &Kernel,
+    degree: usize,
+    patience: Patience<'_>,
+) -> Result<Modulus, Error> {
+    let p = &prime_field.layout().characteristic;
     // Most candidates have a factor of low degree, which is far cheaper to find than to rule out.
     let sieve = (degree / 8).clamp(1, 128);
     let sparse = p.is_even().then(|| sparse_candidates(degree)).into_iter().flatten();

@@ -7,14 +7,14 @@ use serde_json::Value;
 
 use crate::{field, generator, named, pari};
 
-fn in_pari(point: &Point) -> String {
+pub fn in_pari(point: &Point) -> String {
     let pair = |(x, y): (Element, Element)| {
         format!("[tower({}), tower({})]", x.to_integer(), y.to_integer())
     };
     point.coordinates().map_or("[0]".to_owned(), pair)
 }
 
-fn choose(gp: &mut Gp, curve: &Curve) {
+pub fn choose(gp: &mut Gp, curve: &Curve) {
     let coefficients =
         curve.coefficients().each_ref().map(|a| format!("tower({})", a.to_integer()));
     gp.run(&format!("E = ellinit([{}])", coefficients.join(", ")));
@@ -51,7 +51,7 @@ fn agrees(gp: &mut Gp, curve: &Curve) {
     assert_eq!(&curve.point_from_bytes(&p.to_bytes(true)).unwrap(), p);
 }
 
-fn random_curve(field: &FiniteField, source: &FiniteField, kept: [bool; 5]) -> Option<Curve> {
+pub fn random_curve(field: &FiniteField, source: &FiniteField, kept: [bool; 5]) -> Option<Curve> {
     let mut random = source.random_elements(5);
     let mut draw =
         || kept.map(|is_kept| random.next().filter(|_| is_kept).unwrap_or_else(|| source.zero()));

@@ -114,6 +114,9 @@ fn handled_text_reads_like_clean_text() {
         clean.replace('\n', ""),
         clean.replace('\n', " \n\n\t\u{a0}"),
         clean.replace('\n', "\n> "),
+        clean.replace('\n', "\n>>"),
+        clean.replace('/', "\\/"),
+        format!("It starts with -----BEGIN, then:\n{clean}-----BEGIN CERTIFICATE-----\nMII"),
         clean.replace('=', ""),
         format!("\u{feff}{clean}\0"),
         format!("Bag Attributes\n    localKeyID: 01 00\n{clean}Thanks,\n"),
@@ -173,6 +176,10 @@ fn damage_is_named() {
         (clean[40..].into(), "no BEGIN line"),
         (clean.replacen("AAAA", "A!AA", 1).into(), "not valid base64"),
         ((clean.clone() + &pem(&sample("P-384"))).into(), "more than one private key"),
+        ([&der[..], &sample("P-384").to_der()].concat(), "more than one private key"),
+        ((clean.clone() + &sample("P-384").public_key().to_pem()).into(), "not the private key's"),
+        (b"d: 1234".into(), "not a key file"),
+        (b"3\n7\n".into(), "not a key file"),
         (key.public_key().to_pem().into(), "this is a public key, and a private key is needed"),
         (from_hex("300702010104021234"), "does not name its curve"),
         (from_hex("301302010104021234a00a06082a8648ce3d030163"), "1.2.840.10045.3.1.99 is not"),
@@ -214,6 +221,14 @@ fn the_forms_that_openssl_writes() {
         assert_eq!(public(&certificate).unwrap(), *key.public_key());
         assert_refused(private(certificate), "this is a certificate");
     }
+
+    let traditional = String::from_utf8(openssl.run("ec -in key -aes256 -passout pass:secret"));
+    let wrapped =
+        traditional.unwrap().replace("CBC,", "CBC,\n").replace("ENCRYPTED\n", "ENCRYPTED ");
+    assert_eq!(private(wrapped).unwrap().scalar(), key.scalar());
+    let chain =
+        [openssl.run("req -x509 -key key -subj /CN=other"), sample("P-256").to_pem().to_vec()];
+    assert_eq!(public(chain.concat()).unwrap(), *sample("P-256").public_key());
 
     openssl.run("genrsa -out rsa 512");
     let refusals = [

@@ -65,8 +65,7 @@ fn pari_verifies_a_signature_on_an_extension() {
     let Some(mut gp) = fieldcurve_oracle::Gp::for_test() else { return };
     gp.choose_curve("smart-oef");
     let curve = named("smart-oef");
-    let bytes = key(&curve, 77_u8).sign(b"abc", Sha256).unwrap().to_fixed(&curve).unwrap();
-    let [r, s] = <[_; 2]>::from(bytes.split_at(bytes.len() / 2)).map(BigUint::from_bytes_be);
+    let [r, s] = key(&curve, 77_u8).sign(b"abc", Sha256).unwrap().parts();
     let e = BigUint::from_bytes_be(&sha2::Sha256::digest(b"abc"));
     let k = format!("lift(Mod(({e} >> (255 - exponent(R))) + 77 * {r}, R) / {s})");
     assert_eq!(gp.number(&format!("integer(ellmul(E, G, {k})[1]) % R")), r);
@@ -231,6 +230,8 @@ fn refusals_name_their_cause() {
     assert_refused(PrivateKey::generate(&curve(r#", "generator": [3, 10]"#)), "subgroup_order");
     let even = curve(r#", "generator": [4, 0], "subgroup_order": 2"#);
     assert_refused(PrivateKey::generate(&even), "odd order");
+    let square = r#"{"field": "GF(7)", "a": [0, 2], "generator": [0, 3], "subgroup_order": 3}"#;
+    assert_refused(PrivateKey::generate(&from_json(square)), "a second subgroup");
     let lone = key(&curve(r#", "generator": [17, 3], "subgroup_order": 7"#), 3_u8);
     assert_refused(lone.exchange_with_cofactor(lone.public_key()), "cofactor is not known");
 }

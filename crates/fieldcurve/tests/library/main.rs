@@ -1,10 +1,12 @@
 //! The library as its users call it.
 
 mod arrays;
+mod audits;
 mod counts;
 mod curve_counts;
 mod curve_files;
 mod curves;
+mod exports;
 mod field_notation;
 mod key_files;
 mod key_vectors;
@@ -14,6 +16,8 @@ mod multiplication;
 mod notation;
 mod operations;
 mod pari;
+mod point_counts;
+mod searches;
 
 use fieldcurve::{Curve, FiniteField, Point};
 use proptest::test_runner::{Config, RngSeed};

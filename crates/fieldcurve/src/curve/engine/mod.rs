@@ -123,6 +123,8 @@ pub(super) trait Table: Send + Sync {
 
     /// The first sum that a chain ends with.
     fn evaluate(&self, chain: Chain<'_>) -> Bare;
+
+    fn get(&self, entry: usize) -> Bare;
 }
 
 /// The storage that [`Scalar`]s borrow.

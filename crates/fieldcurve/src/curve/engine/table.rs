@@ -92,6 +92,10 @@ impl<C: Compiled> Table for Entries<C> {
         }))
     }
 
+    fn get(&self, entry: usize) -> Bare {
+        self.instance.first_lane(&self.points[entry])
+    }
+
     fn evaluate(&self, chain: Chain<'_>) -> Bare {
         self.instance.first_lane(&self.to_affine_all(&self.run(chain)[..1])[0])
     }

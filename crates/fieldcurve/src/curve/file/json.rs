@@ -23,7 +23,7 @@ impl Description {
             let start = if cause.starts_with("invalid type") {
                 "it is not one JSON object"
             } else if !text.trim_start().starts_with('{') {
-                "that is JSON, and starts with {"
+                "it is not JSON that starts with {"
             } else {
                 &cause
             };

@@ -89,6 +89,10 @@ impl Curve {
 
     /// Its curve file, on one line. [`read`](Self::read) gives an equal curve for it.
     pub fn to_json(&self) -> String {
+        self.to_value().to_string()
+    }
+
+    pub(super) fn to_value(&self) -> serde_json::Value {
         let hex = |integer: &BigUint| format!("{integer:#x}");
         let integer = |element: &Element| hex(&element.to_integer());
         let generator = self.generator().and_then(|generator| generator.coordinates());
@@ -100,7 +104,7 @@ impl Curve {
             subgroup_order: self.subgroup_order().map(hex),
             cofactor: self.cofactor().as_ref().map(hex),
         };
-        serde_json::to_string(&Versioned { format: 1, description }).expect("it is all strings")
+        serde_json::to_value(Versioned { format: 1, description }).expect("it is all strings")
     }
 }
 

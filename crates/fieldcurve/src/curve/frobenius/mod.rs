@@ -46,7 +46,7 @@ impl Curve {
     }
 
     /// The degrees over GF(p) of the proper subfields that hold j.
-    pub(super) fn subfield_degrees(&self) -> impl Iterator<Item = usize> {
+    fn subfield_degrees(&self) -> impl Iterator<Item = usize> {
         let (j, degree) = (std::cell::LazyCell::new(|| self.j_invariant()), self.field().degree());
         (1..degree)
             .filter(move |&power| degree.is_multiple_of(power) && j.frobenius(power as i64) == *j)

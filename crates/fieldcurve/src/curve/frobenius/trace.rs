@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use fieldcurve_core::internals::{Coordinates, Step};
 use num_bigint::BigInt;
-use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
+use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 
 use super::FrobeniusMap;
 use super::expansion::rounded_quotient;
+use crate::curve::count::lifted_trace;
 use crate::curve::engine::Chain;
 use crate::curve::{Curve, Point};
 
@@ -110,7 +111,7 @@ fn traces_below(whole: BigInt, q: &BigInt, degree: usize) -> impl Iterator<Item 
                 (reach * ((angle + TAU * turn as f64) / degree as f64).cos()).round(),
             )?;
             for _ in 0..16 {
-                let (trace, slope) = lifted(&t, q, degree);
+                let (trace, slope) = lifted_trace(&t, q, degree);
                 if trace == whole || slope.is_zero() {
                     return Some(t);
                 }
@@ -119,14 +120,4 @@ fn traces_below(whole: BigInt, q: &BigInt, degree: usize) -> impl Iterator<Item 
             None
         })
     })
-}
-
-/// The trace over the extension of this `degree`, and its derivative by t.
-fn lifted(t: &BigInt, q: &BigInt, degree: usize) -> (BigInt, BigInt) {
-    // Lucas's U_(n-1) and U_n
-    let (before, last) = (1..degree).fold((BigInt::zero(), BigInt::one()), |(before, last), _| {
-        let next = t * &last - q * before;
-        (last, next)
-    });
-    (t * &last - q * before * 2, last * degree)
 }

@@ -24,6 +24,15 @@ const MOST_ITERATIONS: u32 = 10_000_000;
 /// N * r * p, which is also the memory in units of 128 bytes: 1 GiB.
 const MOST_SCRYPT_COST: u128 = 1 << 23;
 
+const CIPHERS: [ObjectIdentifier; 6] = [
+    pbes2::AES_128_CBC_OID,
+    pbes2::AES_192_CBC_OID,
+    pbes2::AES_256_CBC_OID,
+    pbes2::AES_128_GCM_OID,
+    pbes2::AES_256_GCM_OID,
+    pbes2::DES_EDE3_CBC_OID,
+];
+
 fn unread(cipher: &str) -> Error {
     refusal(format!(
         "the key is encrypted with {cipher}, which is not read: convert it with \
@@ -50,6 +59,11 @@ pub(super) fn decrypt(items: &[AnyRef<'_>], password: Option<&[u8]>) -> Result<S
         return Err(unread(&cipher_name(scheme.oid)));
     }
     let parameters = scheme.parameters.ok_or_else(|| damaged(()))?;
+    let [_, cipher]: [AlgorithmIdentifierRef<'_>; 2] =
+        parameters.decode_as::<Vec<_>>().map_err(damaged)?.try_into().map_err(damaged)?;
+    if !CIPHERS.contains(&cipher.oid) {
+        return Err(unread(&cipher_name(cipher.oid)));
+    }
     let parameters =
         pbes2::Parameters::try_from(parameters).map_err(|cause| match cause.kind() {
             der::ErrorKind::OidUnknown { oid } => unread(&cipher_name(oid)),

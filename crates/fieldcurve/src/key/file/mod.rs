@@ -81,12 +81,17 @@ impl KeyFile {
             },
             Document::Blocks(blocks) => {
                 let block = only(blocks, Kind::Private)?.ok_or_else(|| lack(blocks))?;
-                self.assemble_private(&self.contents(block)?)
+                let key = self.assemble_private(&self.contents(block)?)?;
+                let stated = only(blocks, Kind::Public)?.map(|block| self.assemble_public(block));
+                match stated.transpose()?.is_none_or(|stated| stated == key.public) {
+                    true => Ok(key),
+                    false => Err(refusal("the public key in the file is not the private key's")),
+                }
             }
         })
     }
 
-    /// Its public key: of a public key's block, else of the first certificate, else of a private key.
+    /// Its public key: of a private key, else of a public key's block, else of the first certificate.
     /// Bare hex is a point, and never a scalar.
     ///
     /// # Errors
@@ -97,20 +102,22 @@ impl KeyFile {
             Document::Hex(numbers) => return PublicKey::new(&self.point_in_hex(numbers)?),
             Document::Blocks(blocks) => blocks,
         };
-        let certificate = || blocks.iter().find(|block| block.kind() == Kind::Certificate);
-        let Some(block) = only(blocks, Kind::Public)?.or_else(certificate) else {
-            return self.private_key().map(|key| key.public);
-        };
-        let contents = self.contents(block)?;
-        let curve = self.curve_of(&contents)?;
-        let point = curve.point_from_bytes(&contents.point.unwrap_or_default());
-        PublicKey::new(&within("the public point", point)?)
+        let first = |kind| blocks.iter().find(|block| block.kind() == kind);
+        match only(blocks, Kind::Public)?.or(first(Kind::Certificate)) {
+            Some(block) if first(Kind::Private).is_none() => self.assemble_public(block),
+            _ => self.private_key().map(|key| key.public),
+        }
     }
 
-    /// Whether it has the form of a key, valid or not.
+    /// Whether `file` could be a key or a certificate, even a damaged one.
     #[doc(hidden)]
-    pub fn looks_like_a_key(&self) -> bool {
-        matches!(&self.document, Document::Blocks(blocks) if blocks.iter().any(Block::is_key))
+    pub fn may_hold_a_key(file: impl Read) -> bool {
+        let bytes = Secret::read(file, MOST_BYTES).ok().flatten();
+        bytes.is_some_and(|bytes| match Document::new(bytes.clone()) {
+            Ok(Document::Blocks(blocks)) => blocks.iter().any(Block::may_be_a_key),
+            Ok(Document::Hex(_)) => true,
+            Err(_) => text::decoded(&bytes).contains("KEY-----"),
+        })
     }
 
     /// Whether it is hex, which does not say its curve.
@@ -121,6 +128,12 @@ impl KeyFile {
 
     fn contents(&self, block: &Block) -> Result<Contents, Error> {
         Contents::of(block, self.password.as_deref())
+    }
+
+    fn assemble_public(&self, block: &Block) -> Result<PublicKey, Error> {
+        let contents = self.contents(block)?;
+        let point = self.curve_of(&contents)?.point_from_bytes(&contents.point.unwrap_or_default());
+        PublicKey::new(&within("the public point", point)?)
     }
 
     fn assemble_private(&self, contents: &Contents) -> Result<PrivateKey, Error> {

@@ -39,6 +39,7 @@ pub(super) enum Kind {
 }
 
 const RSA: &str = "an RSA key, not an elliptic-curve key";
+const SIGNATURE: &str = "a signature, or an RSA public key";
 const DSA: &str = "a DSA key, not an elliptic-curve key";
 
 impl fmt::Display for Kind {
@@ -73,7 +74,8 @@ impl Block {
             (label, _) if label.ends_with("REQUEST") => {
                 Kind::Foreign("a certificate request: take its key with `openssl req -pubkey`")
             }
-            (label, _) if label.ends_with("PARAMETERS") => Kind::Parameters,
+            ("EC PARAMETERS" | "SM2 PARAMETERS", _) => Kind::Parameters,
+            (label, _) if label.ends_with("PARAMETERS") => Kind::Unknown,
             _ if self.cipher.is_some() => Kind::Private,
             (_, Some([Integer, OctetString, ..] | [Integer, Sequence, OctetString, ..])) => {
                 Kind::Private
@@ -85,16 +87,15 @@ impl Block {
             (_, Some([Integer, Sequence] | [Integer, Sequence, Sequence])) => {
                 Kind::Foreign("a PKCS#12 file: take its key with `openssl pkcs12 -nocerts`")
             }
-            (_, Some([Integer, Integer])) => Kind::Foreign("a signature, or an RSA public key"),
+            (_, Some([Integer, Integer])) => Kind::Foreign(SIGNATURE),
             (_, Some([Integer, Integer, Integer, Integer, Integer, Integer])) => Kind::Foreign(DSA),
             (_, Some([Integer, Integer, Integer, ..])) => Kind::Foreign(RSA),
             _ => Kind::Unknown,
         }
     }
 
-    pub(super) fn is_key(&self) -> bool {
-        self.label.ends_with("KEY")
-            || matches!(self.kind(), Kind::Private | Kind::Public | Kind::Foreign(RSA | DSA))
+    pub(super) fn may_be_a_key(&self) -> bool {
+        !self.label.is_empty() || !matches!(self.kind(), Kind::Unknown | Kind::Foreign(SIGNATURE))
     }
 }
 

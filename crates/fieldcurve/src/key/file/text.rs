@@ -7,7 +7,7 @@ use base64ct::{Base64Unpadded, Encoding};
 use zeroize::Zeroizing;
 
 use super::refusal;
-use super::structure::Kind;
+use super::structure::{Kind, opened};
 use crate::error::{Error, quoted};
 use crate::key::Secret;
 
@@ -35,7 +35,7 @@ impl Document {
     pub(super) fn new(bytes: Secret) -> Result<Self, Error> {
         // Text too may start with "0", but every such structure has a low tag soon after.
         if bytes.first() == Some(&SEQUENCE) && bytes.iter().take(16).any(|&byte| byte < b'\t') {
-            return Ok(Self::Blocks(vec![Block::bare(bytes)]));
+            return Ok(Self::Blocks(values(&bytes)));
         }
         let text = decoded(&bytes);
         let blocks = blocks(&text)?;
@@ -60,6 +60,18 @@ impl Block {
     }
 }
 
+/// A block for each value in DER, as `cat` joins them. What else follows, such as a line end, is
+/// passed over.
+fn values(bytes: &[u8]) -> Vec<Block> {
+    let (mut blocks, mut rest) = (Vec::new(), bytes);
+    while blocks.is_empty() || rest.first() == Some(&SEQUENCE) {
+        let value;
+        (value, rest) = rest.split_at(opened(rest).map_or(rest.len(), |(value, _)| value.len()));
+        blocks.push(Block::bare(value.to_vec().into()));
+    }
+    blocks
+}
+
 fn what_else(text: &str) -> &'static str {
     match text {
         "" => "the file is empty",
@@ -72,9 +84,9 @@ fn what_else(text: &str) -> &'static str {
     }
 }
 
-/// UTF-16 if it has the byte-order mark, else UTF-8. An escaped line end, as in JSON, is a line end,
+/// UTF-16 if it has the byte-order mark, else UTF-8. JSON's escapes for a line end and a slash are undone,
 /// and whatever is invisible is a space.
-fn decoded(bytes: &[u8]) -> Zeroizing<String> {
+pub(super) fn decoded(bytes: &[u8]) -> Zeroizing<String> {
     let units = |order: fn([u8; 2]) -> u16| -> Box<dyn Iterator<Item = char>> {
         let units = bytes.as_chunks().0.iter().map(move |&pair| order(pair));
         Box::new(char::decode_utf16(units).map(|unit| unit.unwrap_or('?')))
@@ -91,6 +103,7 @@ fn decoded(bytes: &[u8]) -> Zeroizing<String> {
     while let Some(character) = characters.next() {
         text.push(match character {
             '\\' if characters.next_if(|next| matches!(next, 'n' | 'r')).is_some() => '\n',
+            '\\' if characters.next_if_eq(&'/').is_some() => '/',
             '\r' => '\n',
             '\0' | '\u{1a}' | '\u{200b}' | '\u{feff}' => ' ',
             other => other,
@@ -99,38 +112,52 @@ fn decoded(bytes: &[u8]) -> Zeroizing<String> {
     text
 }
 
-/// Every PEM block. The text around them is passed over.
-fn blocks(mut text: &str) -> Result<Vec<Block>, Error> {
-    let mut blocks = Vec::new();
-    while let Some((_, rest)) = text.split_once("-----BEGIN") {
-        let (label, rest) = rest.split_once(DASHES).unwrap_or_default();
+/// Every PEM block. The text around them is passed over, as is a damaged block that is no key.
+fn blocks(text: &str) -> Result<Vec<Block>, Error> {
+    let (mut blocks, mut passed_over) = (Vec::new(), None);
+    for piece in text.split("-----BEGIN").skip(1) {
+        let (label, rest) = piece.split_once(DASHES).unwrap_or_default();
         let label = label.split_whitespace().collect::<Vec<_>>().join(" ");
         // A broken line could run on into the key itself.
-        if label.is_empty() || !label.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | ' ')) {
-            return Err(refusal("the BEGIN line of a PEM block is damaged"));
+        let is_label = label.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | ' ' | '.'));
+        let block = match is_label && !label.is_empty() {
+            true => block(label.clone(), rest),
+            false => Err(refusal("the BEGIN line of a PEM block is damaged")),
+        };
+        match block {
+            Ok(block) => blocks.push(block),
+            Err(error) if label.contains("KEY") => return Err(error),
+            Err(error) => passed_over = Some(error),
         }
-        let damaged = |how| refusal(format!("the PEM block {} {how}", quoted(&label)));
-        let body;
-        (body, text) = (rest.split_once(DASHES).filter(|(_, after)| after.starts_with("END")))
-            .ok_or_else(|| damaged("has no END line: the file is cut short"))?;
-
-        let (mut cipher, mut pieces) = (None, Vec::new());
-        for line in body.lines() {
-            let mut words = line.split_whitespace().filter(|&word| word != ">");
-            while let Some(word) = words.next() {
-                match word {
-                    "Proc-Type:" => drop(words.next()),
-                    "DEK-Info:" => cipher = words.next().map(String::from),
-                    header if header.ends_with(':') => break,
-                    piece => pieces.push(piece),
-                }
-            }
-        }
-        let der = base64(pieces.into_iter(), body.len());
-        let der = der.ok_or_else(|| damaged("is damaged: it is not valid base64"))?;
-        blocks.push(Block { label, cipher, der });
     }
-    Ok(blocks)
+    passed_over.filter(|_| blocks.is_empty()).map_or(Ok(blocks), Err)
+}
+
+/// From the `text` after its BEGIN line.
+fn block(label: String, text: &str) -> Result<Block, Error> {
+    let damaged = |how| refusal(format!("the PEM block {} {how}", quoted(&label)));
+    let (body, _) = (text.split_once(DASHES).filter(|(_, after)| after.starts_with("END")))
+        .ok_or_else(|| damaged("has no END line: the file is cut short"))?;
+    let words = body.split(|c: char| c.is_whitespace() || c == '>');
+    let mut words = words.filter(|word| !word.is_empty()).peekable();
+
+    let mut cipher = None;
+    while let Some(header) = words.next_if(|word| word.ends_with(':')) {
+        let mut value = words.next().unwrap_or_default().to_owned();
+        if header == "DEK-Info:" {
+            // The IV may be wrapped.
+            let digits = if value.starts_with("DES") { 16 } else { 32 };
+            let is_short =
+                |value: &str| value.split_once(',').is_some_and(|(_, iv)| iv.len() < digits);
+            while let Some(more) = words.next_if(|_| is_short(&value)) {
+                value += more;
+            }
+            cipher = Some(value);
+        }
+    }
+    let der =
+        base64(words, body.len()).ok_or_else(|| damaged("is damaged: it is not valid base64"))?;
+    Ok(Block { label, cipher, der })
 }
 
 fn joined<'a>(pieces: impl Iterator<Item = &'a str>, most: usize) -> Zeroizing<String> {
@@ -161,6 +188,10 @@ fn hex(text: &str) -> Option<Secret> {
     let text = text.trim();
     let text = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
     let pieces = text.split(|c: char| c.is_whitespace() || c == ':');
+    // Only whole bytes are joined, so that a label or a second number is not taken for more digits.
+    if pieces.clone().any(|piece| piece.len() % 2 == 1 && piece.len() < text.len()) {
+        return None;
+    }
     let digits = joined(["0"].into_iter().chain(pieces), text.len() + 1);
     let mut bytes = Secret::from(vec![0; digits.len() / 2]);
     base16ct::mixed::decode(&digits.as_bytes()[digits.len() % 2..], &mut bytes.0).ok()?;

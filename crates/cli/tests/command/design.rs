@@ -1,0 +1,139 @@
+//! `search`, `audit` and `suggest`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::{assert_refused, printed, within};
+
+/// What a search prints. Its small curve gets a warning.
+fn found(folder: &tempfile::TempDir, words: &str) -> Vec<u8> {
+    let output = within(folder, words).output().unwrap();
+    assert!(output.status.success() && output.stderr.starts_with(b"warning: "), "{output:?}");
+    output.stdout
+}
+
+#[test]
+fn a_search_resumes_from_its_progress_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let parsed = |bytes: &[u8]| serde_json::from_slice::<Value>(bytes).unwrap();
+    let first = parsed(&found(&folder, "search m31"));
+    let (command, number) =
+        (&first["search"]["command"], first["search"]["candidate"].as_u64().unwrap());
+    assert_eq!(command, "fieldcurve search 'GF(2^31-1)' --method random --seed 0");
+    assert_refused(&mut within(&folder, &format!("search m31 --to {number}")), "no candidate");
+    let second = found(&folder, &format!("search m31 --from {}", number + 1));
+
+    let progress = folder.path().join("my.json.progress");
+    fs::write(&progress, json!({"command": command, "from": 0, "next": number + 1}).to_string())
+        .unwrap();
+    assert_refused(&mut within(&folder, "search m31 --seed 1 -o my.json"), "another search");
+    found(&folder, "search m31 -o my.json");
+    assert_eq!(fs::read(folder.path().join("my.json")).unwrap(), second);
+    assert!(!progress.exists() && parsed(&second) != first);
+}
+
+#[test]
+fn without_pari_our_own_counts_still_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let without = |words| {
+        let mut command = within(&folder, words);
+        command.env("PATH", folder.path());
+        command
+    };
+    assert!(
+        without("search tower-1a --method twist -o my.json").output().unwrap().status.success()
+    );
+    assert!(printed(&mut without("audit my.json --seconds 0")).contains("Verdict: caution."));
+    assert_refused(&mut without("search koalabear8"), "apt-get install pari-gp pari-seadata");
+}
+
+#[cfg(unix)]
+mod with_a_stand_in_for_gp {
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::Command;
+    use std::time::Duration;
+
+    use super::*;
+
+    fn search_with(folder: &tempfile::TempDir, script: &str) -> Command {
+        let path = folder.path().join("gp");
+        fs::write(&path, format!("#!/bin/sh\n{script}\n")).unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+        let mut command = within(folder, "search GF(2^89-1)");
+        command
+            .env("PATH", format!("{}:/usr/bin:/bin", folder.path().display()))
+            .env("RAYON_NUM_THREADS", "1");
+        command
+    }
+
+    #[test]
+    fn a_wrong_answer_is_caught() {
+        let folder = tempfile::tempdir().unwrap();
+        let scripts = [
+            ("echo 618970019642690137449562111; cat > /dev/null", "a wrong number of points"),
+            ("echo 5; cat > /dev/null", "a wrong number of points"),
+            ("echo e_STACK; cat > /dev/null", "e_STACK"),
+            ("exit 1", "stopped before"),
+        ];
+        for (script, cause) in scripts {
+            assert_refused(&mut search_with(&folder, script), cause);
+        }
+    }
+
+    #[test]
+    fn it_stops_when_we_are_killed() {
+        let folder = tempfile::tempdir().unwrap();
+        let script = "read -r _; echo $$ > draft; mv draft pid; exec sleep 600";
+        let mut search = search_with(&folder, script).spawn().unwrap();
+        let eventually = |is_so: &dyn Fn() -> bool| {
+            (0..3000).inspect(|_| std::thread::sleep(Duration::from_millis(20))).any(|_| is_so())
+        };
+        let pid = || fs::read_to_string(folder.path().join("pid"));
+        let has_started = eventually(&|| pid().is_ok());
+        search.kill().and_then(|()| search.wait()).unwrap();
+        assert!(has_started);
+
+        // An orphan may stay a zombie.
+        let has_ended = || {
+            let state =
+                Command::new("ps").args(["-o", "stat=", "-p", pid().unwrap().trim()]).output();
+            matches!(state.unwrap().stdout.trim_ascii().first(), None | Some(b'Z'))
+        };
+        assert!(eventually(&has_ended));
+    }
+}
+
+#[test]
+fn an_unfit_curve_exits_with_1() {
+    for (name, status, verdict) in
+        [("P-256", 0, "ok"), ("K-283", 0, "caution"), ("P-192", 1, "unfit")]
+    {
+        let output = within(".", &format!("audit {name} --json --seconds 0")).output().unwrap();
+        let audit: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(
+            (output.status.code(), &audit["verdict"], output.stderr.len()),
+            (Some(status), &json!(verdict), 0)
+        );
+    }
+}
+
+#[test]
+fn suggestions_are_ranked_and_have_lim_and_hwangs_field() {
+    let report: Value =
+        printed(&mut within(".", "suggest --bits 168 --word 32 --json --seconds 0"))
+            .parse()
+            .unwrap();
+    let rows = report["rows"].as_array().unwrap();
+    assert!(rows.is_sorted_by_key(|row| row["ns"]["general_mul"].as_f64()));
+    let row = |field: &str| rows.iter().find(|row| row["field"] == field).expect(field);
+    assert_eq!(row("GF(2^28-57)[z]/(z^6-3)")["sum_fits"], true);
+    assert_eq!(
+        [&row("GF(2^168-257)")["kind"], &row("GF(2)[z]/(z^167+z^6+1)")["kind"]],
+        ["prime", "binary"]
+    );
+    assert!(rows.iter().all(|row| row["caveat"].as_str().unwrap().starts_with("too small")));
+
+    assert_refused(&mut within(".", "suggest --bits 5000"), "from 32 to 1,024");
+    assert_refused(&mut within(".", "suggest --bits 100 --word 8"), "16, 32 or 64");
+}

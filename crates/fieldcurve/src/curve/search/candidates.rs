@@ -1,0 +1,212 @@
+//! The numbered candidates of a search, and the test of one. What a number stands for never changes.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+
+use super::{Search, SearchMethod};
+use crate::curve::Curve;
+use crate::curve::count::{Abandon, PointCounter, lifted_trace};
+use crate::curve::model::whole;
+use crate::error::Error;
+use crate::field::{Element, Embedding, FiniteField};
+use crate::integers::{is_prime, prime_divisors};
+use crate::limits;
+use crate::patience::Patience;
+use crate::random::RandomDigits;
+
+const MOST_COFACTOR: u32 = 1 << 16;
+
+/// Any smaller subgroup is likely to have a small embedding degree.
+const LEAST_BITS_TO_BE_CHOOSY: u64 = 32;
+
+pub(super) struct Candidates<'a> {
+    search: &'a Search,
+    /// The field that curves are drawn and counted over, and its map into the search's.
+    ground: FiniteField,
+    embedding: Embedding,
+    most_cofactor: u32,
+    /// The choices of a2, in characteristic 2 or 3.
+    a2: Vec<Element>,
+    /// What the small a6 start from.
+    least_a6: Element,
+    /// What a twist is by, or 1.
+    v: Element,
+}
+
+impl<'a> Candidates<'a> {
+    pub(super) fn new(search: &'a Search) -> Result<Self, Error> {
+        let (field, is_random) = (&search.field, search.method == SearchMethod::Random);
+        limits::check_curve(field.characteristic(), field.degree()).map_err(Error::Limit)?;
+        let small_p = u32::try_from(field.characteristic()).ok().filter(|&p| p <= 3);
+        let least_cofactor = if is_random && small_p == Some(2) { 2 } else { 1 };
+        let most_cofactor = search.most_cofactor.unwrap_or(least_cofactor);
+        check(search, small_p.is_some(), least_cofactor, most_cofactor)?;
+
+        let degree = field.degree();
+        let (ground, embedding) = match search.method {
+            SearchMethod::Random => {
+                (field.clone(), field.embedding_into(field, Patience::default())?)
+            }
+            SearchMethod::Twist => field.one().generated_field(),
+            SearchMethod::Subfield => {
+                let index = prime_divisors(degree).max().expect("it is an extension");
+                field.generator_of_degree(degree / index).generated_field()
+            }
+        };
+        // With a non-residue for a2, the order is twice an odd number, or is prime to 3.
+        let a2 = match small_p {
+            None => Vec::new(),
+            Some(p) if is_random && most_cofactor < [4, 3][p as usize - 2] => {
+                vec![ground.quadratic_non_residue()]
+            }
+            Some(p) => vec![ground.quadratic_non_residue(), whole(&ground, i64::from(p) - 2)],
+        };
+        let v = match search.method {
+            SearchMethod::Twist if field.generator().is_square() => field.quadratic_non_residue(),
+            SearchMethod::Twist => field.generator(),
+            _ => field.one(),
+        };
+        let least_a6 = if ground.degree() > 1 {
+            ground.generator_of_degree(ground.degree())
+        } else {
+            ground.one()
+        };
+        Ok(Self { search, ground, embedding, most_cofactor, a2, least_a6, v })
+    }
+
+    /// An order is prime about half as often as any number of its size (Galbraith and McKee). The
+    /// other methods' orders, and those that a2 keeps odd, do better.
+    pub(super) fn expected_tries(&self) -> u64 {
+        let (field, is_random) = (&self.search.field, self.search.method == SearchMethod::Random);
+        let (density, choices) = match field.definition().is_binary() {
+            true if is_random => (1.3, self.most_cofactor / 2),
+            _ => (if is_random { 0.5 } else { 1.4 }, self.most_cofactor),
+        };
+        let chance = density * (1..=choices).map(|h| 1.0 / f64::from(h)).sum::<f64>();
+        let tries = (field.order().bits() as f64 * std::f64::consts::LN_2 / chance).max(1.0);
+        (if self.search.secure_twist { tries * tries / 2.0 } else { tries }).ceil() as u64
+    }
+
+    /// Where to give up: far past the mean, or once a tiny field's curves have all come up.
+    pub(super) fn count(&self) -> u64 {
+        let q = u64::try_from(self.ground.order()).unwrap_or(u64::MAX);
+        let distinct = match self.search.small_coefficients {
+            true => q.saturating_mul(self.a2.len().max(1) as u64),
+            false => q.saturating_mul(q).saturating_mul(64),
+        };
+        distinct.min(1000 * self.expected_tries())
+    }
+
+    /// The curve over the ground field, unless it is singular or has a smaller field of its own.
+    fn drawn(&self, number: u64) -> Option<Curve> {
+        let (ground, kernel) = (&self.ground, self.ground.kernel());
+        let mut random = RandomDigits::new(kernel.layout(), self.search.seed).in_stream(number);
+        let [a6, a4] =
+            [(); 2].map(|()| random.next().map(|digits| ground.wrap(kernel.import(&digits))));
+        let (round, choice) = number.div_rem(&(self.a2.len().max(1) as u64));
+        let (a4, a6) = match self.search.small_coefficients {
+            true => (ground.one(), &self.least_a6 + ground.element(round).ok()?),
+            false => (a4?, a6?),
+        };
+        let a4 = if self.search.a_minus_3 { whole(ground, -3) } else { a4 };
+        let coefficients = match self.a2.get(choice as usize) {
+            None => vec![a4, a6],
+            Some(a2) => {
+                let a1 = whole(ground, ground.definition().is_binary().into());
+                vec![a1, a2.clone(), ground.zero(), ground.zero(), a6]
+            }
+        };
+        let curve = Curve::new(ground, &coefficients).ok()?;
+        let j = curve.j_invariant();
+        let has_more_automorphisms = j.is_zero() || j == whole(ground, 1728);
+        (j.degree_vartime() == ground.degree() && !has_more_automorphisms).then_some(curve)
+    }
+
+    /// The candidate with its generator and orders, if it fits.
+    pub(super) fn test(
+        &self,
+        number: u64,
+        counter: &mut PointCounter,
+        patience: Patience<'_>,
+    ) -> Result<Option<Curve>, Error> {
+        let Some(drawn) = self.drawn(number) else { return Ok(None) };
+        let Some(count) = counter.count(&drawn, self.abandon(), patience)? else { return Ok(None) };
+        let Some((r, cofactor)) = self.orders(&drawn, count) else { return Ok(None) };
+
+        let mut coefficients = Vec::new();
+        for (a, weight) in drawn.coefficients().iter().zip([0, 1, 0, 2, 3]) {
+            coefficients.push((0..weight).fold(self.embedding.image(a)?, |a, _| a * &self.v));
+        }
+        let curve = Curve::new(&self.search.field, &coefficients)?;
+        if r.bits() >= LEAST_BITS_TO_BE_CHOOSY && curve.has_easy_logarithms(&r) {
+            return Ok(None);
+        }
+        let mut multiples = curve.random_points(0).map(|point| point.mul_unreduced(&cofactor));
+        let generator = multiples.find(|point| !point.is_infinity()).expect("they are endless");
+        curve.with_generator(&generator)?.with_subgroup(&r, Some(&cofactor)).map(Some)
+    }
+
+    fn abandon(&self) -> Abandon {
+        let (most_cofactor, twist_counts_too) =
+            (self.most_cofactor.into(), self.search.secure_twist);
+        match self.search.method {
+            SearchMethod::Random => Abandon { most_cofactor, twist_counts_too },
+            _ => Abandon::NEVER,
+        }
+    }
+
+    /// The subgroup's order and the cofactor over the search's field, given the `count` over the ground.
+    fn orders(&self, drawn: &Curve, count: BigUint) -> Option<(BigUint, BigUint)> {
+        let field = &self.search.field;
+        let (q, degree) =
+            (self.ground.order().clone().into(), field.degree() / self.ground.degree());
+        let (trace, _) = lifted_trace(&drawn.trace_for(&count), &q, degree);
+        let middle = BigInt::from(field.order() + 1_u8);
+        let [plain, twisted] = [&middle - &trace, middle + trace].map(|order| order.into_parts().1);
+
+        // In characteristic 2, 4 divides the order of a curve or of its twist.
+        let of_twist = self.most_cofactor.max(if field.definition().is_binary() { 4 } else { 1 });
+        if self.search.secure_twist {
+            large_prime(&twisted, of_twist)?;
+        }
+        let (order, free) = match self.search.method {
+            SearchMethod::Random => (plain, 1_u8.into()),
+            SearchMethod::Twist => (twisted, 1_u8.into()),
+            SearchMethod::Subfield => (plain, count),
+        };
+        let r = large_prime(&(&order / free), self.most_cofactor)?;
+        let cofactor = order / &r;
+        (!cofactor.is_multiple_of(&r)).then_some((r, cofactor))
+    }
+}
+
+/// The prime that is `order` over a cofactor of at most `most`, and is above that and above 3.
+fn large_prime(order: &BigUint, most: u32) -> Option<BigUint> {
+    let cofactor = (1..=most).rev().find(|&h| (order % h).bits() == 0)?;
+    Some(order / cofactor).filter(|r| *r > most.max(3).into() && is_prime(r))
+}
+
+fn check(
+    search: &Search,
+    has_small_p: bool,
+    least_cofactor: u32,
+    most_cofactor: u32,
+) -> Result<(), Error> {
+    let (method, degree) = (search.method, search.field.degree());
+    let cause = match method {
+        _ if most_cofactor > MOST_COFACTOR => {
+            return Err(Error::Limit("the largest cofactor is over the limit of 65,536"));
+        }
+        _ if most_cofactor == 0 => "a cofactor is at least 1",
+        _ if most_cofactor < least_cofactor => "in characteristic 2 the cofactor is at least 2",
+        _ if search.a_minus_3 && has_small_p => "a = -3 needs a characteristic above 3",
+        SearchMethod::Random => return Ok(()),
+        _ if degree == 1 => "this method needs an extension field",
+        _ if search.secure_twist => "only the random method can find a secure twist",
+        SearchMethod::Twist if has_small_p || !degree.is_power_of_two() => {
+            "the twist method needs a characteristic above 3, and a degree that is a power of 2"
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::Mismatch(cause.to_owned()))
+}

@@ -1,0 +1,224 @@
+//! The search for a curve with a large prime subgroup.
+//!
+//! Candidates are numbered, and each is tried by itself. The result is the first that fits, so it does
+//! not depend on who tries which.
+
+mod candidates;
+mod workers;
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use serde_json::{Value, json};
+
+use self::candidates::Candidates;
+use super::Curve;
+use crate::error::{Error, quoted};
+use crate::field::FiniteField;
+use crate::patience::Patience;
+
+/// The kind of curve to search for. It parses from and prints as its name in lower case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SearchMethod {
+    /// One with no subfield structure.
+    #[default]
+    Random,
+    /// Nogami and Morikawa's: the twist of a curve over GF(p), for a degree that is a power of 2.
+    Twist,
+    /// One over the subfield whose index is the degree's largest prime factor. The points over that
+    /// subfield come on top of the cofactor.
+    Subfield,
+}
+
+const METHODS: [(SearchMethod, &str); 3] = [
+    (SearchMethod::Random, "random"),
+    (SearchMethod::Twist, "twist"),
+    (SearchMethod::Subfield, "subfield"),
+];
+
+impl fmt::Display for SearchMethod {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .pad(METHODS.iter().find(|(method, _)| method == self).map_or("", |&(_, name)| name))
+    }
+}
+
+impl FromStr for SearchMethod {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let found = METHODS.into_iter().find(|(_, name)| name.eq_ignore_ascii_case(text.trim()));
+        found.map(|(method, _)| method).ok_or_else(|| {
+            Error::Notation(format!(
+                "unknown method {}: use random, twist or subfield",
+                quoted(text)
+            ))
+        })
+    }
+}
+
+/// A search over one field. The same options give the same curve, on any number of threads.
+///
+/// ```
+/// use fieldcurve::{FiniteField, Patience, Search, SearchMethod};
+///
+/// let search = Search::new(&FiniteField::new("tower-1a")?).method(SearchMethod::Twist).seed(1);
+/// let found = search.run(Patience::default())?;
+/// assert_eq!(found.curve().cofactor(), Some(1_u8.into()));
+/// # Ok::<(), fieldcurve::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Search {
+    field: FiniteField,
+    method: SearchMethod,
+    seed: u64,
+    most_cofactor: Option<u32>,
+    a_minus_3: bool,
+    secure_twist: bool,
+    small_coefficients: bool,
+}
+
+impl Search {
+    /// By the random method, from the seed 0, for the least cofactor that there can be.
+    pub fn new(field: &FiniteField) -> Self {
+        let (method, seed, most_cofactor) = Default::default();
+        let [a_minus_3, secure_twist, small_coefficients] = [false; 3];
+        let field = field.clone();
+        Self { field, method, seed, most_cofactor, a_minus_3, secure_twist, small_coefficients }
+    }
+
+    /// By this method.
+    #[must_use]
+    pub fn method(self, method: SearchMethod) -> Self {
+        Self { method, ..self }
+    }
+
+    /// From this seed.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Allows a cofactor up to this.
+    #[must_use]
+    pub fn max_cofactor(self, most: u32) -> Self {
+        Self { most_cofactor: Some(most), ..self }
+    }
+
+    /// Whether a4 is -3. For a twist, that is so in the curve below it.
+    #[must_use]
+    pub fn a_minus_3(self, a_minus_3: bool) -> Self {
+        Self { a_minus_3, ..self }
+    }
+
+    /// Whether the twist too must have a prime subgroup, with such a cofactor.
+    #[must_use]
+    pub fn secure_twist(self, secure_twist: bool) -> Self {
+        Self { secure_twist, ..self }
+    }
+
+    /// Whether to try the smallest coefficients in turn. The seed then plays no part.
+    #[must_use]
+    pub fn small_coefficients(self, small_coefficients: bool) -> Self {
+        Self { small_coefficients, ..self }
+    }
+
+    /// A rough mean of the number of candidates up to the first that fits.
+    ///
+    /// # Errors
+    ///
+    /// If the options do not go together, or do not suit the field.
+    pub fn expected_tries(&self) -> Result<u64, Error> {
+        Ok(Candidates::new(self)?.expected_tries())
+    }
+
+    /// Finds the curve, on as many threads as the current `rayon` pool has.
+    ///
+    /// # Errors
+    ///
+    /// As [`try_range`](Self::try_range).
+    pub fn run(&self, patience: Patience<'_>) -> Result<Found, Error> {
+        Ok(self.try_range(0..u64::MAX, patience, |_| ())?.expect("the candidates end sooner"))
+    }
+
+    /// The first of these candidates that fits, if one does. `progress` hears often, on this thread,
+    /// the number below which all of them have failed: a search can resume from there.
+    ///
+    /// # Errors
+    ///
+    /// If the options do not suit the field, patience runs out, or PARI/GP is needed and fails. Also
+    /// if the range passes the last candidate, which is only reached where the field has no such curve.
+    pub fn try_range(
+        &self,
+        range: Range<u64>,
+        patience: Patience<'_>,
+        mut progress: impl FnMut(u64),
+    ) -> Result<Option<Found>, Error> {
+        let candidates = Candidates::new(self)?;
+        let count = candidates.count();
+        match workers::first(
+            &candidates,
+            range.start..range.end.min(count),
+            patience,
+            &mut progress,
+        )? {
+            Some((candidate, curve)) => Ok(Some(Found { search: self.clone(), candidate, curve })),
+            None if range.end <= count => Ok(None),
+            None => Err(Error::Mismatch(format!(
+                "none of the {count} candidates fits: allow a larger cofactor, or drop an option"
+            ))),
+        }
+    }
+}
+
+/// The command that repeats it.
+impl fmt::Display for Search {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { field, method, seed, .. } = self;
+        write!(formatter, "fieldcurve search '{field}' --method {method} --seed {seed}")?;
+        if let Some(most) = self.most_cofactor {
+            write!(formatter, " --max-cofactor {most}")?;
+        }
+        let flags = [
+            (self.a_minus_3, " --a-minus-3"),
+            (self.secure_twist, " --secure-twist"),
+            (self.small_coefficients, " --small-coefficients"),
+        ];
+        flags
+            .iter()
+            .filter(|(is_set, _)| *is_set)
+            .try_for_each(|(_, flag)| formatter.write_str(flag))
+    }
+}
+
+/// What a [`Search`] found.
+#[derive(Clone, Debug)]
+pub struct Found {
+    search: Search,
+    candidate: u64,
+    curve: Curve,
+}
+
+impl Found {
+    /// It has its generator and orders.
+    pub fn curve(&self) -> &Curve {
+        &self.curve
+    }
+
+    /// Its number among the candidates, from 0.
+    pub fn candidate(&self) -> u64 {
+        self.candidate
+    }
+
+    /// Its curve file, which says under `search` how to find it again.
+    pub fn to_json(&self) -> String {
+        let mut file = self.curve.to_value();
+        file["search"] = json!({"command": self.search.to_string(), "candidate": self.candidate});
+        file.as_object_mut()
+            .into_iter()
+            .for_each(|keys| keys.retain(|_, value| *value != Value::Null));
+        format!("{file:#}\n")
+    }
+}

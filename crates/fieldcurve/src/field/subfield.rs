@@ -1,0 +1,60 @@
+//! Subfields, and the field itself, as flat fields: one step over GF(p), or none.
+
+use super::{Element, Embedding, FiniteField};
+use crate::definition::VARIABLE;
+use crate::kernel::power_basis;
+
+impl Element {
+    /// The degree over GF(p) of the least subfield that holds it.
+    pub(crate) fn degree_vartime(&self) -> usize {
+        let mut degree = self.field.degree();
+        for prime in crate::integers::prime_divisors(degree) {
+            while degree.is_multiple_of(prime) && self.frobenius((degree / prime) as i64) == *self {
+                degree /= prime;
+            }
+        }
+        degree
+    }
+
+    /// That subfield modulo this element's minimal polynomial, with the embedding that sends its
+    /// variable here.
+    pub(crate) fn generated_field(&self) -> (FiniteField, Embedding) {
+        let (prime, degree) = (self.field.prime_field(), self.degree_vartime());
+        let (flat, images) = match power_basis(self.kernel(), &self.value, degree) {
+            Some((modulus, ..)) if degree > 1 => {
+                (prime.extended(VARIABLE, modulus), vec![self.clone()])
+            }
+            _ => (prime.clone(), Vec::new()),
+        };
+        let embedding = flat.embedding_with(&self.field, &images).expect("it is a root");
+        (flat, embedding)
+    }
+}
+
+impl FiniteField {
+    /// An element that generates the subfield of this `degree`. It is the first that does of the
+    /// variables, their sum, and the traces of `random_elements(0)` down to there.
+    pub(crate) fn generator_of_degree(&self, degree: usize) -> Element {
+        let variables: Vec<_> =
+            (0..self.definition().steps.len()).rev().map(|index| self.variable(index)).collect();
+        let sum = variables.iter().fold(self.zero(), |sum, variable| sum + variable);
+        let trace = |a: Element| {
+            (1..self.degree() / degree).fold(a.clone(), |sum, _| sum.frobenius(degree as i64) + &a)
+        };
+        (variables.into_iter().chain([sum]).chain(self.random_elements(0).map(trace)))
+            .find(|a| a.degree_vartime() == degree)
+            .expect("most elements of a field generate it")
+    }
+
+    /// An isomorphic flat field, with the map from it. A field that is flat is its own.
+    pub(crate) fn flat(&self) -> (Self, Embedding) {
+        self.generator_of_degree(self.degree()).generated_field()
+    }
+}
+
+impl Embedding {
+    /// For an element of the image.
+    pub(crate) fn pull_back(&self, element: &Element) -> Element {
+        self.preimage_vartime(element).ok().flatten().expect("it lies in the image")
+    }
+}
