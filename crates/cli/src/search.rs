@@ -31,7 +31,7 @@ pub struct Arguments {
     #[arg(long)]
     a_minus_3: bool,
 
-    /// Allow a cofactor up to H [default: 1, and 2 in characteristic 2]
+    /// Allow a cofactor up to H [default: the least that there can be]
     #[arg(long, value_name = "H")]
     max_cofactor: Option<u32>,
 
@@ -76,21 +76,20 @@ impl Arguments {
             .then(|| Progress::open(&self.output, &search, self.from))
             .transpose()?;
 
-        let start = progress.as_ref().map_or(self.from, |progress| progress.record.next);
+        let end = self.to.unwrap_or(u64::MAX);
+        let resumed = progress.as_ref().map_or(0, |progress| progress.record.next.min(end));
         let spinner = output::spinner("Searching");
-        let found =
-            search.try_range(start..self.to.unwrap_or(u64::MAX), Patience::default(), |next| {
-                spinner.set_message(format!(
-                    "Searching: at candidate {next}, with one in about {expected} fitting"
-                ));
-                progress.iter_mut().for_each(|progress| progress.save(next));
-            })?;
+        let found = search.try_range(self.from.max(resumed)..end, Patience::default(), |next| {
+            spinner.set_message(format!(
+                "Searching: at candidate {next}, with one in about {expected} fitting"
+            ));
+            progress.iter_mut().for_each(|progress| progress.save(next));
+        })?;
         drop(spinner);
 
-        let written =
-            found.as_ref().map(|found| file.write(found.to_json().as_bytes())).transpose();
-        written.map(|_| progress.map(Progress::remove))?;
         let found = found.ok_or(Failure::Usage("no candidate in that range fits"))?;
+        file.write(found.to_json().as_bytes())?;
+        progress.into_iter().for_each(Progress::remove);
         found.curve().key_warning().inspect(|warning| output::warn(warning));
         Ok(())
     }

@@ -52,6 +52,16 @@ impl<'a> Scalar<'a> {
         for (window, scalar) in windows[..M::LANES].iter_mut().zip(scalars) {
             *window = scalar.window(start);
         }
-        move |offset| M::from_fn(|lane| windows[lane] >> offset & 1 != 0)
+        move |offset| {
+            // The product gathers one bit of each byte into its top byte.
+            let gathered = |eight: &[u8; 8]| {
+                let bits = u64::from_le_bytes(*eight) >> offset & 0x0101_0101_0101_0101;
+                bits.wrapping_mul(0x0102_0408_1020_4080) >> 56
+            };
+            M::from_fn(|lane| match M::LANES {
+                1 => windows[0] >> offset & 1 != 0,
+                _ => gathered(&windows.as_chunks().0[lane / 8]) >> (lane % 8) & 1 != 0,
+            })
+        }
     }
 }

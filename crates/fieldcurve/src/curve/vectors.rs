@@ -53,7 +53,7 @@ impl Curve {
             "seed": number(seed),
             "field": self.field_vectors(&random),
             "group": self.group_vectors(&points, &scalars[..count]),
-            "protocols": self.protocol_vectors(&scalars, &points[0]),
+            "protocols": self.protocol_vectors(&scalars),
         });
         Ok(format!("{vectors:#}\n"))
     }
@@ -118,9 +118,9 @@ impl Curve {
         std::iter::successors(start, |p| Some(p + p).filter(|double| !double.is_infinity())).last()
     }
 
-    fn protocol_vectors(&self, scalars: &[BigUint], any_point: &Point) -> Option<Value> {
+    fn protocol_vectors(&self, scalars: &[BigUint]) -> Option<Value> {
         let n = self.subgroup_order()?;
-        let edges = [1_u8.into(), n - 1_u8].into_iter();
+        let edges = [1_u8.into(), n - 1_u8, 2_u8.into(), n - 2_u8].into_iter();
         let scalars = edges.chain(scalars.iter().map(|d| d % (n - 1_u8) + 1_u8));
         let keys = scalars.map(|d| PrivateKey::new(self, &d.to_bytes_be()).ok());
         let keys: Vec<_> = keys.collect::<Option<_>>()?;
@@ -149,12 +149,12 @@ impl Curve {
             "ecdsa": signatures.collect::<Value>(),
             "ecdh": twos.iter().map(ecdh).collect::<Value>(),
             "mqv": twos.array_windows().map(mqv).collect::<Value>(),
-            "invalid_public_keys": self.invalid_public_keys(&keys[0].public_key().point(), any_point),
+            "invalid_public_keys": self.invalid_public_keys(&keys[0].public_key().point()),
         }))
     }
 
     /// Those of the attempts that are indeed refused.
-    fn invalid_public_keys(&self, generator: &Point, any_point: &Point) -> Value {
+    fn invalid_public_keys(&self, generator: &Point) -> Value {
         let (length, valid) = (self.coordinate_length(), generator.to_bytes(false));
         let mut off_the_curve = valid.clone();
         let y = generator.coordinates().map(|(_, y)| (y + self.field().one()).to_integer());
@@ -163,19 +163,26 @@ impl Curve {
             ("infinity", vec![0]),
             ("not-on-curve", off_the_curve),
             ("truncated", valid[..2 * length].to_vec()),
-            ("outside-subgroup", any_point.to_bytes(false)),
         ];
-        let x = BigUint::from_bytes_be(&valid[1..=length]) + self.field().order();
-        let unreduced = (x.bits() <= 8 * length as u64).then(|| {
-            let mut encoding = valid.clone();
-            write_be(&x, &mut encoding[1..=length]);
-            ("out-of-range", encoding)
+        let outside = self.random_points(0).take(64).find(|p| p.is_in_subgroup() == Some(false));
+        let outside = outside.map(|p| ("outside-subgroup", p.to_bytes(false)));
+        // The least x has the most room for the field's order to be added.
+        let mut least =
+            (0..64_u8).filter_map(|x| self.lift_x_vartime(&self.field().element(x).ok()?).ok()?);
+        let unreduced = least.next().and_then(|p| {
+            let mut encoding = p.to_bytes(false);
+            let x = BigUint::from_bytes_be(&encoding[1..=length]) + self.field().order();
+            (x.bits() <= 8 * length as u64).then(|| write_be(&x, &mut encoding[1..=length]))?;
+            Some(("out-of-range", encoding))
         });
         let is_refused = |encoding: &[u8]| {
             self.point_from_bytes(encoding).and_then(|p| PublicKey::new(&p)).is_err()
         };
-        let refused =
-            attempts.into_iter().chain(unreduced).filter(|(_, encoding)| is_refused(encoding));
+        let refused = attempts
+            .into_iter()
+            .chain(outside)
+            .chain(unreduced)
+            .filter(|(_, encoding)| is_refused(encoding));
         refused
             .map(|(reason, encoding)| json!({"encoding": bytes(&encoding), "reason": reason}))
             .collect()

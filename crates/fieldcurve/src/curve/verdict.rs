@@ -103,18 +103,21 @@ impl Curve {
                 format!("a pairing of degree {degree} moves logarithms to a field of {bits} bits"),
             );
         }
+        reasons.sort_by_key(|reason| std::cmp::Reverse(reason.verdict));
+        [reasons, self.reasons_of_structure()].concat()
+    }
+
+    /// Those that do not depend on the subgroup.
+    pub(super) fn reasons_of_structure(&self) -> Vec<Reason> {
+        let (field, mut reasons) = (self.field(), Vec::new());
+        let mut add = |code, text| reasons.push(Reason { code, verdict: Verdict::Caution, text });
         let degree = self.j_invariant().degree_vartime();
         if degree < field.degree() {
-            add(
-                "subfield",
-                Caution,
-                format!("its j-invariant lies in the subfield of degree {degree}"),
-            );
+            add("subfield", format!("its j-invariant lies in the subfield of degree {degree}"));
         }
         if let Some(descent) = field.descent_in_words() {
-            add("descent", Caution, format!("its field {descent}"));
+            add("descent", format!("its field {descent}"));
         }
-        reasons.sort_by_key(|reason| std::cmp::Reverse(reason.verdict));
         reasons
     }
 
@@ -135,7 +138,7 @@ impl FiniteField {
     /// What any curve over it has to answer for, by the rules of an audit.
     #[doc(hidden)]
     pub fn caveat_for_curves(&self) -> String {
-        let size = match self.order().bits() {
+        let size = match (self.order() - 1_u8).bits() {
             ..LEAST_BITS => Some("too small for keys".to_owned()),
             LEAST_BITS..AMPLE_BITS => Some("small for keys".to_owned()),
             _ => None,

@@ -59,7 +59,7 @@ fn rho_and_the_twist() {
         assert_eq!((bits_of_twist(&audit), &audit["unknown"]), (twist, &json!([])));
     }
     let audit = audit(&named("nogami-morikawa"), 600);
-    assert_eq!((bits_of_twist(&audit), &audit["computed"]["automorphisms"]), (115, &json!(16)));
+    assert_eq!((bits_of_twist(&audit), &audit["estimates"]["automorphisms"]), (115, &json!(16)));
 }
 
 #[test]
@@ -67,6 +67,11 @@ fn what_runs_out_of_time_is_unknown() {
     let audit = audit(&named("P-224"), 0);
     assert!(audit["computed"]["twist_largest_prime"].is_null());
     assert!(audit["unknown"][0].as_str().unwrap().contains("did not split in time"));
+
+    let supersingular =
+        Curve::read(&br#"{"field": "GF(2^163)", "a": [0, 0, 1, 0, 0]}"#[..]).unwrap();
+    let audit = self::audit(&supersingular, 0);
+    assert!(audit["verdict"] == "unfit" && audit["computed"]["subgroup_order"].is_null());
 
     let twist = named("P-224").quadratic_twist();
     assert_refused(twist.audit(Duration::ZERO, Patience::default()), "state its subgroup_order");
@@ -85,6 +90,10 @@ fn curves_with_no_stated_order() {
         .map(|key| &supersingular["computed"][key]);
     assert_eq!(json!(computed), json!([true, 2, "0xb", "0x4"]));
     assert!(codes(&supersingular).contains("transfer"));
+
+    // By PARI, the twisted Frobenius map has the order 18 on this subgroup.
+    let sextic_twist = of_file(r#"{"field": "GF(1483)[z]/(z^3-2)", "a": [0, "z"]}"#);
+    assert_eq!(sextic_twist["estimates"]["automorphisms"], 18);
 
     // Of the 28 points, this one has the order 2.
     let small_generator = of_file(r#"{"field": "GF(23)", "a": [1, 1], "generator": [4, 0]}"#);

@@ -123,7 +123,8 @@ fn pari_agrees_with_the_vectors() {
                 record["case"] == "rfc6979" || record["case"] == "negated-s"
             );
         }
-        assert!(records("/protocols/invalid_public_keys").len() >= 3);
+        let expected = 4 + usize::from(curve.cofactor().unwrap().bits() > 1);
+        assert_eq!(records("/protocols/invalid_public_keys").len(), expected);
     }
 }
 

@@ -28,6 +28,8 @@ fn each_method_and_option_gives_what_it_promises() {
         (over("GF(2^31-19)").max_cofactor(8).seed(3), "N <= 8*r"),
         (over("GF(2^41)").secure_twist(true), "N == 2*r && isprime((2*q+2-N)/4)"),
         (over("GF(3^23)"), "N == r"),
+        (over("GF(3^11)").secure_twist(true), "N == r && isprime((2*q+2-N)/3)"),
+        (over("GF(2^64)").method(Subfield), "E.j^(2^32) == E.j && abs(2*r - 2^32) < 2^18"),
         (over("GF(2^89-1)").small_coefficients(true), "N == r && E.a4 == 1 && lift(E.a6) < 2000"),
         (over("GF(2^101)"), "N == 2*r"),
         (over("GF(65521^8)").method(Twist), "N == r && E.j^P == E.j"),

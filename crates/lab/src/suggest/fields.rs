@@ -1,7 +1,7 @@
 //! Fields of about one size, chosen as Lim and Hwang chose theirs.
 
 use fieldcurve::{BigUint, Error, FiniteField};
-use num_prime::nt_funcs::{is_prime, is_prime64};
+use num_prime::nt_funcs::{factorize64, is_prime, is_prime64};
 
 /// So many degrees are taken for each word, and so many more whose sums fit two words.
 const LOWEST_DEGREES: usize = 2;
@@ -27,7 +27,12 @@ fn offsets(bits: u32) -> impl Iterator<Item = (u64, BigUint)> {
 fn extension(bits: u32, degree: u32, word: u32) -> Option<Choice> {
     // A coefficient sums at most 1 + (n - 1)*w products, or with a trinomial n more.
     let with_tail = |middle: &str, extra: u32| {
-        offsets(bits).take(64).find_map(|(c, p)| {
+        // A binomial needs each prime of the degree to divide p - 1.
+        let has_binomials =
+            |p: &BigUint| factorize64(degree.into()).keys().all(|&l| (p % l).bits() == 1);
+        let mut primes =
+            offsets(bits).take(64).filter(|(_, p)| !middle.is_empty() || has_binomials(p));
+        primes.find_map(|(c, p)| {
             (2..=7_u32).find_map(|w| {
                 let field =
                     FiniteField::new(&format!("GF(2^{bits}-{c})[z]/(z^{degree}{middle}-{w})"));

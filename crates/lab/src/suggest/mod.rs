@@ -20,7 +20,7 @@ const OPERATIONS: [(Operation, usize); 4] = [
     (Operation::Mul, 64),
     (Operation::Invert, 8),
     (Operation::GeneralMul, 2),
-    (Operation::BatchMul, 256),
+    (Operation::BatchMul, 64),
 ];
 
 /// Fields, the fastest first. It displays as a table, and serializes as the command's JSON.
@@ -74,7 +74,8 @@ pub fn suggest(
 
     let mut trials = Vec::new();
     for choice in &choices {
-        let subject = Subject::new(&typical_curve(&choice.field).without_endomorphism())?;
+        let subject =
+            Subject::new(&typical_curve(&choice.field).without_endomorphism())?.with_distinct(2);
         for (operation, count) in OPERATIONS {
             trials.push(subject.operation(operation, count)?);
         }

@@ -92,6 +92,12 @@ impl Subject {
         Ok(Self { curve, reference, base, operands })
     }
 
+    /// The same with fewer inputs, which are checked sooner.
+    pub(crate) fn with_distinct(mut self, count: usize) -> Self {
+        self.operands.truncate(count);
+        self
+    }
+
     /// The same with every scalar `k`.
     pub(crate) fn with_scalar(mut self, k: u32) -> Self {
         self.operands.iter_mut().for_each(|operands| operands.scalar = k.into());
@@ -112,7 +118,7 @@ impl Subject {
             |given| self.reference.msm_by_vartime(&terms(given), Multiplication::Buckets);
         let expected: Vec<_> =
             self.operands.iter().take(operations).map(by_buckets).collect::<Result<_, _>>()?;
-        let is_right = move |index: usize, outcome: &Outcome| matches!(outcome, Outcome::Point(point) if *point == expected[index % DISTINCT]);
+        let is_right = move |index: usize, outcome: &Outcome| matches!(outcome, Outcome::Point(point) if *point == expected[index % expected.len()]);
         let what = format!("{what} on {:?}", self.curve);
         Ok(Trial { what, operations, workload, is_right: Box::new(is_right) })
     }

@@ -33,26 +33,26 @@ pub struct Audit {
 #[derive(Clone, Debug, Serialize)]
 struct Computed {
     order: Option<Hex>,
-    subgroup_order: Hex,
+    subgroup_order: Option<Hex>,
     cofactor: Option<Hex>,
     /// Whether there is one, which has then been checked.
     generator: bool,
     twist_order: Option<Hex>,
     twist_largest_prime: Option<Hex>,
-    /// `None` if it is over 100.
+    /// `None` also if it is over 100.
     embedding_degree: Option<u32>,
-    anomalous: bool,
+    anomalous: Option<bool>,
     supersingular: Option<bool>,
     /// The degree over GF(p) of the proper subfield that holds j.
     j_subfield_degree: Option<usize>,
-    /// The order of the group that rho can walk modulo.
-    automorphisms: u64,
 }
 
 #[derive(Clone, Debug, Serialize)]
 struct Estimates {
     /// log2 of the additions that Pollard's rho takes.
-    rho_bits: f64,
+    rho_bits: Option<f64>,
+    /// The order of the group that it can walk modulo.
+    automorphisms: Option<u64>,
     index_calculus: Vec<Descent>,
     weil_descent: &'static str,
 }
@@ -64,6 +64,55 @@ impl Serialize for Hex {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&format_args!("{:#x}", self.0))
     }
+}
+
+/// What is known of a number's largest prime factor.
+enum Largest {
+    Prime(BigUint),
+    /// A composite factor that did not split.
+    Below(BigUint),
+}
+
+impl Largest {
+    fn of(Factors { mut primes, mut composites }: Factors) -> Option<Self> {
+        match (primes.pop(), composites.pop()) {
+            (prime, composite) if composite > prime => composite.map(Self::Below),
+            (prime, _) => prime.map(Self::Prime),
+        }
+    }
+
+    fn prime(&self) -> Option<&BigUint> {
+        match self {
+            Self::Prime(prime) => Some(prime),
+            Self::Below(_) => None,
+        }
+    }
+
+    fn bits(&self) -> u64 {
+        let (Self::Prime(bound) | Self::Below(bound)) = self;
+        bound.bits()
+    }
+
+    fn what_is_unknown(&self, what: &str) -> Option<String> {
+        let cause = || format!("{what}: a composite of {} bits did not split in time", self.bits());
+        self.prime().is_none().then(cause)
+    }
+}
+
+fn notes(cofactor: Option<&BigUint>, twist: Option<&Largest>) -> Vec<Reason> {
+    let note = |code, text| Reason { code, verdict: Verdict::Ok, text };
+    let cofactor =
+        cofactor.filter(|cofactor| cofactor.bits() > 1).map(report::number).map(|size| {
+            note(
+                "cofactor",
+                format!("its cofactor is {size}, so check that points are in the subgroup"),
+            )
+        });
+    let twist = twist.map(Largest::bits).filter(|&bits| bits < LEAST_BITS).map(|bits| {
+        let fact = format!("its twist has no prime factor of over {bits} bits");
+        note("weak-twist", fact + ", so check that points are on the curve")
+    });
+    cofactor.into_iter().chain(twist).collect()
 }
 
 impl Audit {
@@ -94,7 +143,7 @@ impl Curve {
     ///
     /// If patience runs out, or the order of the subgroup is not stated and cannot be found.
     pub fn audit(&self, for_factoring: Duration, patience: Patience<'_>) -> Result<Audit, Error> {
-        let (field, mut unknown, mut notes) = (self.field(), Vec::new(), Vec::new());
+        let (field, mut unknown) = (self.field(), Vec::new());
         let order = match self.count_points(patience) {
             Err(Error::Pari(cause)) if self.subgroup_order().is_some() => {
                 unknown.push(format!("the cofactor and the twist: {cause}"));
@@ -103,70 +152,66 @@ impl Curve {
             order => Some(order?),
         };
         let factors = |n: &BigUint| self.factors(n, for_factoring, patience);
-        let r = match (self.subgroup_order(), &order) {
+        let subgroup = match self.subgroup_order() {
             // A curve of the catalogue has not been through this.
-            (Some(r), _) => self.with_subgroup(r, self.cofactor().as_ref()).map(|_| r.clone())?,
-            (None, order) => {
+            Some(r) => self
+                .with_subgroup(r, self.cofactor().as_ref())
+                .map(|_| Largest::Prime(r.clone()))?,
+            None => {
                 let order = order.as_ref().expect("it was counted");
                 self.largest_subgroup(order, factors(order)?)?
             }
         };
-
-        let cofactor = order.as_ref().map(|order| order / &r);
-        if let Some(cofactor) = cofactor.as_ref().filter(|cofactor| cofactor.bits() > 1) {
-            let text = format!(
-                "its cofactor is {}, so check that points are in the subgroup",
-                report::number(cofactor)
-            );
-            notes.push(Reason { code: "cofactor", verdict: Verdict::Ok, text });
-        }
         let twist_order = order.as_ref().map(|order| self.twist_order(order));
-        let twist = twist_order.as_ref().map(factors).transpose()?.unwrap_or_default();
-        let (prime, composite) = (twist.primes.last(), twist.composites.last());
-        if let Some(bound) = prime.max(composite).filter(|bound| bound.bits() < LEAST_BITS) {
-            let text = format!(
-                "its twist has no prime factor of over {} bits, so check that points are on the curve",
-                bound.bits()
-            );
-            notes.push(Reason { code: "weak-twist", verdict: Verdict::Ok, text });
-        }
-        if let Some(composite) = composite.filter(|_| composite > prime) {
-            let bits = composite.bits();
-            unknown.push(format!(
-                "the twist's largest prime: a composite of {bits} bits did not split in time"
-            ));
-        }
+        let twist = twist_order.as_ref().map(factors).transpose()?.and_then(Largest::of);
+        unknown.extend(subgroup.what_is_unknown("the subgroup, and all that rests on it"));
+        unknown.extend(
+            twist.iter().filter_map(|twist| twist.what_is_unknown("the twist's largest prime")),
+        );
 
-        let automorphisms = self.automorphisms(&r);
-        let j_degree = self.j_invariant().degree_vartime();
+        let r = subgroup.prime();
+        let cofactor = order.as_ref().zip(r).map(|(order, r)| order / r);
+        let automorphisms = r.map(|r| self.automorphisms(r));
+        let rho_bits = |(r, count): (_, u64)| (log2(r) + (PI / 2.0 / count as f64).log2()) / 2.0;
         let is_supersingular =
             |order| self.trace_for(order).magnitude().is_multiple_of(field.characteristic());
-        let reasons = [self.reasons(&r), notes].concat();
+        let reasons =
+            [self.reasons_for(&subgroup), notes(cofactor.as_ref(), twist.as_ref())].concat();
         Ok(Audit {
             curve: self.title(),
             field: field.to_string(),
-            estimates: Estimates {
-                rho_bits: (log2(&r) + (PI / 2.0 / automorphisms as f64).log2()) / 2.0,
-                index_calculus: field.descents().collect(),
-                weil_descent: weil_descent(field, order.as_ref()),
-            },
             computed: Computed {
-                supersingular: order.as_ref().map(is_supersingular),
                 order: order.clone().map(Hex),
+                subgroup_order: r.cloned().map(Hex),
                 cofactor: cofactor.map(Hex),
                 generator: self.generator().is_some(),
                 twist_order: twist_order.map(Hex),
-                twist_largest_prime: prime.filter(|_| prime > composite).cloned().map(Hex),
-                embedding_degree: self.embedding_degree(&r),
-                anomalous: r == *field.characteristic(),
-                j_subfield_degree: Some(j_degree).filter(|&degree| degree < field.degree()),
+                twist_largest_prime: twist.as_ref().and_then(Largest::prime).cloned().map(Hex),
+                embedding_degree: r.and_then(|r| self.embedding_degree(r)),
+                anomalous: r.map(|r| r == field.characteristic()),
+                supersingular: order.as_ref().map(is_supersingular),
+                j_subfield_degree: Some(self.j_invariant().degree_vartime())
+                    .filter(|&degree| degree < field.degree()),
+            },
+            estimates: Estimates {
+                rho_bits: r.zip(automorphisms).map(rho_bits),
                 automorphisms,
-                subgroup_order: Hex(r),
+                index_calculus: field.descents().collect(),
+                weil_descent: weil_descent(field, order.as_ref()),
             },
             unknown,
             verdict: reasons.first().map_or(Verdict::Ok, |reason| reason.verdict),
             reasons,
         })
+    }
+
+    fn reasons_for(&self, subgroup: &Largest) -> Vec<Reason> {
+        if let Some(r) = subgroup.prime() {
+            return self.reasons(r);
+        }
+        let text = format!("its subgroup has fewer than {} bits", subgroup.bits());
+        let size = Reason { code: "tiny-group", verdict: Verdict::Unfit, text };
+        [vec![size], self.reasons_of_structure()].concat()
     }
 
     /// The orders over the fields between j's and ours are likely to share factors with `n`.
@@ -194,8 +239,9 @@ impl Curve {
         patience.check(WORK).map(|()| factors)
     }
 
-    /// The largest prime that divides the order of the generator, or else of the group.
-    fn largest_subgroup(&self, order: &BigUint, factors: Factors) -> Result<BigUint, Error> {
+    /// The largest prime that divides the order of the generator, or else of the group. A bound on it
+    /// serves only if that settles the verdict.
+    fn largest_subgroup(&self, order: &BigUint, mut factors: Factors) -> Result<Largest, Error> {
         let matters = |factor: &BigUint| {
             let rest = std::iter::successors(Some(order.clone()), |rest| {
                 rest.is_multiple_of(factor).then(|| rest / factor)
@@ -203,15 +249,18 @@ impl Curve {
             let rest = rest.last().expect("there is a first");
             self.generator().is_none_or(|generator| !generator.is_killed_by(&rest))
         };
-        let [prime, composite] =
-            [factors.primes, factors.composites].map(|list| list.into_iter().rfind(matters));
-        match composite.filter(|composite| Some(composite) > prime.as_ref()) {
-            None => prime.ok_or_else(|| Error::InvalidCurve("the curve has only one point".into())),
-            Some(composite) => Err(Error::Mismatch(format!(
-                "the curve has {order} points, and a factor of {} bits did not split in time: \
+        factors.primes.retain(matters);
+        factors.composites.retain(matters);
+        match Largest::of(factors) {
+            None => Err(Error::InvalidCurve("the curve has only one point".into())),
+            Some(Largest::Below(bound)) if bound.bits() >= LEAST_BITS => {
+                Err(Error::Mismatch(format!(
+                    "the curve has {order} points, and a factor of {} bits did not split in time: \
                  state its subgroup_order, or allow more time",
-                composite.bits()
-            ))),
+                    bound.bits()
+                )))
+            }
+            Some(largest) => Ok(largest),
         }
     }
 
@@ -225,8 +274,8 @@ impl Curve {
             () if j == whole(field, 1728) && has_root(4) => 4,
             () => 2,
         };
-        let frobenius = 2 * (field.degree() / j.degree_vartime()) as u64;
-        let acting = BigUint::from(units.lcm(&frobenius)).gcd(&(r - 1_u8));
+        let conjugates = (field.degree() / j.degree_vartime()) as u64;
+        let acting = BigUint::from(units * conjugates).gcd(&(r - 1_u8));
         acting.try_into().expect("it divides a word")
     }
 }

@@ -29,12 +29,12 @@ impl Audit {
             .map_or_else(|| yes_or_no(false), |degree| format!("yes, of degree {degree}"));
         let lines = [
             ("points", facts.order.as_ref().map(|Hex(order)| format!("{order:#x}"))),
-            ("prime subgroup", Some(prime(&facts.subgroup_order))),
+            ("prime subgroup", facts.subgroup_order.as_ref().map(prime)),
             ("cofactor", facts.cofactor.as_ref().map(|Hex(cofactor)| number(cofactor))),
             ("generator", Some(generator.to_owned())),
             ("twist's largest prime", facts.twist_largest_prime.as_ref().map(prime)),
-            ("embedding degree", Some(embedding_degree)),
-            ("anomalous", Some(yes_or_no(facts.anomalous))),
+            ("embedding degree", facts.subgroup_order.as_ref().map(|_| embedding_degree)),
+            ("anomalous", facts.anomalous.map(yes_or_no)),
             ("supersingular", facts.supersingular.map(yes_or_no)),
             ("j in a subfield", Some(subfield)),
         ];
@@ -42,9 +42,10 @@ impl Audit {
     }
 
     fn estimate_lines(&self) -> impl Iterator<Item = (&'static str, String)> {
-        let (estimates, automorphisms) = (&self.estimates, self.computed.automorphisms);
-        let rho =
-            format!("2^{:.1} additions, with {automorphisms} automorphisms", estimates.rho_bits);
+        let estimates = &self.estimates;
+        let rho = estimates.rho_bits.zip(estimates.automorphisms).map(|(bits, count)| {
+            ("Pollard's rho", format!("2^{bits:.1} additions, with {count} automorphisms"))
+        });
         let descents = estimates.index_calculus.iter().map(|descent| {
             let (degree, bits) = (descent.degree, descent.bits);
             let text = format!(
@@ -53,7 +54,7 @@ impl Audit {
             ("index calculus", text)
         });
         let weil_descent = ("Weil descent", estimates.weil_descent.to_owned());
-        [("Pollard's rho", rho)].into_iter().chain(descents).chain([weil_descent])
+        rho.into_iter().chain(descents).chain([weil_descent])
     }
 }
 

@@ -82,6 +82,12 @@ impl Curve {
         (self.field().order() + 1_u8) * 2_u8 - order
     }
 
+    /// In odd characteristic: whether its cubic has a root. Its twists and extensions then have one too.
+    pub(super) fn has_even_order(&self) -> bool {
+        let [_, a2, _, a4, a6] = self.equation().model.coefficients.clone();
+        !self.field().roots_of_monic(&[a6, a4, a2]).is_empty()
+    }
+
     fn listed_order(&self) -> Option<BigUint> {
         let q = u32::try_from(self.field().order()).ok().filter(|&q| q <= MOST_LISTED)?;
         let ordinates = (0..q).filter_map(|x| self.ordinates(&self.field().element(x).ok()?));
@@ -107,11 +113,10 @@ impl Abandon {
             return false;
         };
         let b = invariants(curve.coefficients());
-        let [third, quarter] = [4, 3].map(|k| whole(field, k) * &twelfth);
-        let of_two = [&b.b6 * &quarter, (&b.b4 + &b.b4) * &quarter, &b.b2 * &quarter];
+        let third = whole(field, 4) * &twelfth;
         let of_three = [(&b.b2 * &b.b6 - b.b4.square()) * twelfth, b.b6, b.b4, b.b2 * third];
         let is_ours = |x| self.twist_counts_too || curve.ordinates(x).is_some();
-        (self.most_cofactor < 2 && !field.roots_of_monic(&of_two).is_empty())
+        (self.most_cofactor < 2 && curve.has_even_order())
             || field.roots_of_monic(&of_three).iter().any(is_ours)
     }
 }

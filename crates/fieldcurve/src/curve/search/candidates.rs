@@ -38,7 +38,9 @@ impl<'a> Candidates<'a> {
         let (field, is_random) = (&search.field, search.method == SearchMethod::Random);
         limits::check_curve(field.characteristic(), field.degree()).map_err(Error::Limit)?;
         let small_p = u32::try_from(field.characteristic()).ok().filter(|&p| p <= 3);
-        let least_cofactor = if is_random && small_p == Some(2) { 2 } else { 1 };
+        // At the index 2, what is left of the order is that of a twist over the subfield.
+        let is_even = small_p == Some(2) && (is_random || field.degree().is_power_of_two());
+        let least_cofactor = if is_even { 2 } else { 1 };
         let most_cofactor = search.most_cofactor.unwrap_or(least_cofactor);
         check(search, small_p.is_some(), least_cofactor, most_cofactor)?;
 
@@ -54,12 +56,16 @@ impl<'a> Candidates<'a> {
             }
         };
         // With a non-residue for a2, the order is twice an odd number, or is prime to 3.
+        let non_residue = || {
+            let mut monomials =
+                (0..ground.degree()).filter_map(|k| ground.element(BigInt::from(1) << k).ok());
+            let sparse = (small_p == Some(2)).then(|| monomials.find(|a| !a.trace().is_zero()));
+            sparse.flatten().unwrap_or_else(|| ground.quadratic_non_residue())
+        };
         let a2 = match small_p {
             None => Vec::new(),
-            Some(p) if is_random && most_cofactor < [4, 3][p as usize - 2] => {
-                vec![ground.quadratic_non_residue()]
-            }
-            Some(p) => vec![ground.quadratic_non_residue(), whole(&ground, i64::from(p) - 2)],
+            Some(p) if is_random && most_cofactor < forced_factor(p) => vec![non_residue()],
+            Some(p) => vec![non_residue(), whole(&ground, i64::from(p) - 2)],
         };
         let v = match search.method {
             SearchMethod::Twist if field.generator().is_square() => field.quadratic_non_residue(),
@@ -130,6 +136,12 @@ impl<'a> Candidates<'a> {
         patience: Patience<'_>,
     ) -> Result<Option<Curve>, Error> {
         let Some(drawn) = self.drawn(number) else { return Ok(None) };
+        if self.search.method == SearchMethod::Twist
+            && self.most_cofactor == 1
+            && drawn.has_even_order()
+        {
+            return Ok(None);
+        }
         let Some(count) = counter.count(&drawn, self.abandon(), patience)? else { return Ok(None) };
         let Some((r, cofactor)) = self.orders(&drawn, count) else { return Ok(None) };
 
@@ -150,7 +162,9 @@ impl<'a> Candidates<'a> {
         let (most_cofactor, twist_counts_too) =
             (self.most_cofactor.into(), self.search.secure_twist);
         match self.search.method {
-            SearchMethod::Random => Abandon { most_cofactor, twist_counts_too },
+            SearchMethod::Random if self.a2.is_empty() => {
+                Abandon { most_cofactor, twist_counts_too }
+            }
             _ => Abandon::NEVER,
         }
     }
@@ -164,8 +178,8 @@ impl<'a> Candidates<'a> {
         let middle = BigInt::from(field.order() + 1_u8);
         let [plain, twisted] = [&middle - &trace, middle + trace].map(|order| order.into_parts().1);
 
-        // In characteristic 2, 4 divides the order of a curve or of its twist.
-        let of_twist = self.most_cofactor.max(if field.definition().is_binary() { 4 } else { 1 });
+        let p = u32::try_from(field.characteristic());
+        let of_twist = self.most_cofactor.max(p.map_or(1, forced_factor));
         if self.search.secure_twist {
             large_prime(&twisted, of_twist)?;
         }
@@ -177,6 +191,15 @@ impl<'a> Candidates<'a> {
         let r = large_prime(&(&order / free), self.most_cofactor)?;
         let cofactor = order / &r;
         (!cofactor.is_multiple_of(&r)).then_some((r, cofactor))
+    }
+}
+
+/// What divides the order of each ordinary curve in characteristic `p`, or else that of its twist.
+fn forced_factor(p: u32) -> u32 {
+    match p {
+        2 => 4,
+        3 => 3,
+        _ => 1,
     }
 }
 

@@ -158,6 +158,12 @@ impl Search {
     ) -> Result<Option<Found>, Error> {
         let candidates = Candidates::new(self)?;
         let count = candidates.count();
+        if range.start > range.end.min(count) {
+            let (start, end) = (range.start, range.end.min(count));
+            return Err(Error::Mismatch(format!(
+                "the range starts at {start}, past its end at {end}"
+            )));
+        }
         match workers::first(
             &candidates,
             range.start..range.end.min(count),

@@ -24,7 +24,7 @@ pub(super) fn first(
     progress: &mut dyn FnMut(u64),
 ) -> Result<Option<(u64, Curve)>, Error> {
     // No candidate from `end` on is wanted any more.
-    let (next, end) = (&AtomicU64::new(range.start.min(range.end)), &AtomicU64::new(range.end));
+    let (next, end) = (&AtomicU64::new(range.start), &AtomicU64::new(range.end));
     let (sender, outcomes) = mpsc::channel();
     thread::scope(|scope| {
         for sender in vec![sender; rayon::current_num_threads()] {
