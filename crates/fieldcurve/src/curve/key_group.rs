@@ -29,6 +29,10 @@ pub(super) struct Scalars {
 
 impl KeyGroup {
     pub(crate) fn new(curve: &Curve) -> Result<Self, Error> {
+        // It has had keys, so the divisions below are not done again.
+        if curve.0.scalars.get().is_some() {
+            return Ok(Self(curve.clone()));
+        }
         let lack = match curve.subgroup_order() {
             _ if curve.0.group.generator.is_none() => "a generator",
             None => "a subgroup_order",
