@@ -98,7 +98,8 @@ def timing() -> str:
 def main() -> None:
     if not (shutil.which("valgrind") and shutil.which("objdump")):
         sys.exit("install binutils, libc6-dbg and valgrind (conda-forge has a recent one)")
-    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    build = "cargo build --release --locked --workspace --bin leakage"
+    subprocess.run(build.split(), cwd=ROOT, check=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         checks = [
             (backend, pool.submit(check, backend))

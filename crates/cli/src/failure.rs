@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -37,12 +36,10 @@ pub enum Failure {
 
 impl Failure {
     /// 1 for a bad signature or an unfit curve. Any other refusal is 2, as clap has it for bad arguments.
-    pub fn exit_code(&self) -> ExitCode {
+    pub fn exit_code(&self) -> u8 {
         match self {
-            Self::Library(fieldcurve::Error::InvalidSignature(_)) | Self::Unfit => {
-                ExitCode::from(1)
-            }
-            _ => ExitCode::from(2),
+            Self::Library(fieldcurve::Error::InvalidSignature(_)) | Self::Unfit => 1,
+            _ => 2,
         }
     }
 

@@ -63,6 +63,14 @@ pub enum Error {
         index: usize,
     },
 
+    /// The system has no room for an array.
+    #[error("there is not enough memory for {elements} elements")]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The array's length.
+        elements: usize,
+    },
+
     /// The time limit of a [`Patience`](crate::Patience) passed.
     #[error("gave up {work} at the time limit of {limit:?}")]
     #[non_exhaustive]
@@ -129,6 +137,11 @@ impl From<KeyError> for Error {
             _ => Self::Key(error.to_string()),
         }
     }
+}
+
+/// For the element of an array at `index`.
+pub fn division_by_zero(index: usize) -> Error {
+    Error::DivisionByZero { index }
 }
 
 /// Names the file, or the part of one, that a refusal is about.

@@ -72,11 +72,7 @@ pub(crate) fn cyclotomic_pieces(p: &BigUint, n: usize) -> Vec<BigUint> {
 }
 
 /// A proper factor of the composite `n`, by trial division and then Pollard's rho with Brent's cycles.
-pub(crate) fn split(
-    n: &BigUint,
-    builder: Builder,
-    patience: Patience<'_>,
-) -> Result<BigUint, Error> {
+fn split(n: &BigUint, builder: Builder, patience: Patience<'_>) -> Result<BigUint, Error> {
     const WORK: &str = "factoring a group's order";
     const STEPS_FOR_A_GCD: u64 = 256;
     if let Some(factor) = small_factor(n) {
@@ -110,6 +106,32 @@ pub(crate) fn split(
         // All the factors came at once, so they are small: look more often.
         steps_for_a_gcd = steps_for_a_gcd.div_ceil(16);
     }
+}
+
+/// The order of a member of a group, given which numbers it `is_killed_by`.
+///
+/// `pieces` multiply to the group's order, before and after. Those that the member's order involves
+/// are split into primes.
+pub(crate) fn order_in_group(
+    pieces: &mut Vec<BigUint>,
+    is_killed_by: &dyn Fn(&BigUint) -> bool,
+    builder: Builder,
+    patience: Patience<'_>,
+) -> Result<BigUint, Error> {
+    let (mut order, mut open) = (pieces.iter().product::<BigUint>(), std::mem::take(pieces));
+    while let Some(piece) = open.pop() {
+        patience.check("finding an order")?;
+        let without = &order / &piece;
+        if is_killed_by(&without) {
+            order = without;
+        } else if !is_prime(&piece) {
+            let factor = split(&piece, builder, patience)?;
+            open.extend([piece / &factor, factor]);
+            continue;
+        }
+        pieces.push(piece);
+    }
+    Ok(order)
 }
 
 /// The factors of a number, each list from the least up.

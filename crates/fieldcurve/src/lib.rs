@@ -30,6 +30,7 @@ macro_rules! enter {
 }
 
 mod batch;
+mod bulk;
 mod catalogue;
 mod curve;
 mod definition;
@@ -72,13 +73,16 @@ pub use signature;
 #[doc = include_str!("../../../docs/design.md")]
 struct ManualExamples;
 
-/// What the project's own benchmarks and tests reach in for. It may change in any release.
+/// What the project's own bindings, benchmarks and tests reach in for. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::batch::{How, Products, Writing};
+    pub use crate::bulk::{Axis, Binary, Effort, Fold, Form, Places, Store, View};
     pub use crate::curve::KernelInfo;
     pub use crate::definition::{FieldDefinition, Modulus, StepDefinition};
+    pub use crate::error::division_by_zero;
     pub use crate::kernel::{Backend, Buffer, Kernel};
+    pub use crate::notation::parse_order;
     pub use crate::plain::PlainField;
     pub use crate::workload::{Operands, Operation, Outcome, Staged, Workload, staged};
 }

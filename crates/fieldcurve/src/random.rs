@@ -30,6 +30,22 @@ impl RandomDigits {
         self
     }
 
+    /// Writes the digits of the next element.
+    pub(crate) fn fill(&mut self, digits: &mut [u64]) {
+        if self.layout.is_binary() {
+            return self.draw(digits, self.layout.degree as u64);
+        }
+        let bits = self.layout.characteristic.bits();
+        for coefficient in digits.chunks_mut(self.p.len()) {
+            loop {
+                self.draw(coefficient, bits);
+                if coefficient.iter().rev().lt(self.p.iter().rev()) {
+                    break;
+                }
+            }
+        }
+    }
+
     fn draw(&mut self, words: &mut [u64], bits: u64) {
         words.fill_with(|| self.stream.next_u64());
         words[words.len() - 1] &= u64::MAX >> (bits.wrapping_neg() % 64);
@@ -41,18 +57,7 @@ impl Iterator for RandomDigits {
 
     fn next(&mut self) -> Option<Vec<u64>> {
         let mut digits = self.layout.zeros();
-        if self.layout.is_binary() {
-            self.draw(&mut digits, self.layout.degree as u64);
-            return Some(digits);
-        }
-        for coefficient in digits.chunks_mut(self.p.len()) {
-            loop {
-                self.draw(coefficient, self.layout.characteristic.bits());
-                if coefficient.iter().rev().lt(self.p.iter().rev()) {
-                    break;
-                }
-            }
-        }
+        self.fill(&mut digits);
         Some(digits)
     }
 }

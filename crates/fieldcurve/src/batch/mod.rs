@@ -5,12 +5,10 @@ mod lines;
 use std::io::{Read, Write};
 
 use num_bigint::BigInt;
-use num_traits::Signed;
 use rayon::prelude::*;
 
 use crate::curve::{Curve, MultipleTable, Point, Strategy};
 use crate::error::Error;
-use crate::integers::write_be;
 use crate::notation::{columns, parse_integer};
 
 /// How many lines each thread has in hand at once.
@@ -147,12 +145,7 @@ impl Products {
             (_, Some((generator, table))) if generator == point => Ok(table.mul_vartime(k)),
             (How::By(strategy), _) => point.mul_by_vartime(k, strategy),
             (How::Fastest, _) => Ok(point.mul_vartime(k)),
-            (How::Secretly, _) => {
-                let mut bytes =
-                    vec![0; self.curve.scalar_length(point).max(k.bits().div_ceil(8) as usize)];
-                write_be(k.magnitude(), &mut bytes);
-                Ok(if k.is_negative() { -point.mul(&bytes) } else { point.mul(&bytes) })
-            }
+            (How::Secretly, _) => Ok(point.mul_padded(k)),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Whether a point lies in the prime subgroup.
+//! A point's order, and whether it lies in the prime subgroup.
 
 use fieldcurve_core::internals::{Coordinates, Step};
 use num_bigint::{BigInt, BigUint};
@@ -6,7 +6,10 @@ use num_bigint::{BigInt, BigUint};
 use super::Point;
 use super::engine::Chain;
 use super::model::Form;
+use crate::error::Error;
+use crate::integers::order_in_group;
 use crate::kernel::Buffer;
+use crate::patience::Patience;
 
 impl Point {
     /// Whether the subgroup's order times it is infinity, or `None` if the curve has no subgroup.
@@ -24,6 +27,24 @@ impl Point {
             _ => self.has_trace_zero(cofactor),
         });
         Some(shortcut.unwrap_or_else(|| self.is_killed_by(r)))
+    }
+
+    /// The least k > 0 for which k times it is infinity, given a `multiple` of that.
+    #[doc(hidden)]
+    pub fn order_vartime(
+        &self,
+        multiple: &BigUint,
+        patience: Patience<'_>,
+    ) -> Result<BigUint, Error> {
+        let r = self.curve.subgroup_order().filter(|&r| multiple % r == BigUint::ZERO);
+        let mut pieces =
+            r.map_or_else(|| vec![multiple.clone()], |r| vec![multiple / r, r.clone()]);
+        order_in_group(
+            &mut pieces,
+            &|k| self.is_killed_by(k),
+            self.curve.field().builder(),
+            patience,
+        )
     }
 
     /// It rests on nothing that is said of the group.

@@ -53,8 +53,8 @@ use crate::field::{Element, FiniteField};
 /// An elliptic curve y^2 + a1\*x\*y + a3\*y = x^3 + a2\*x^2 + a4\*x + a6, perhaps with a generator
 /// and its orders. Clones share the kernels and tables.
 ///
-/// Two curves are equal when their fields, coefficients, generators and orders are. Points of curves
-/// with one equation go together, whatever the generators.
+/// Two curves are equal when their fields, coefficients, generators and subgroup orders are. Points of
+/// curves with one equation go together, whatever the generators.
 ///
 /// ```
 /// use fieldcurve::{Curve, FiniteField};
@@ -255,7 +255,7 @@ impl PartialEq for Curve {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
             || (self.equation() == other.equation()
-                && (self.subgroup_order(), self.order()) == (other.subgroup_order(), other.order())
+                && self.subgroup_order() == other.subgroup_order()
                 && self.generator() == other.generator())
     }
 }

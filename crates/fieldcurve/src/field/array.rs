@@ -3,11 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use fieldcurve_core::field::Field;
-
 use super::{Element, FiniteField};
 use crate::error::Error;
-use crate::kernel::{Blocks, Buffer, invert_all};
+use crate::kernel::{Blocks, Buffer};
 
 /// A list of elements of one field, whose operations run on [lanes](FiniteField::lanes).
 ///
@@ -26,7 +24,7 @@ pub struct Array {
 }
 
 impl FiniteField {
-    pub(super) fn blocks(&self) -> Blocks<'_> {
+    pub(crate) fn blocks(&self) -> Blocks<'_> {
         self.kernel().blocks()
     }
 
@@ -135,17 +133,8 @@ impl Array {
     ///
     /// If an element is zero.
     pub fn inverses(&self) -> Result<Self, Error> {
-        let (layout, kernel) = (self.field.blocks(), self.field.kernel());
-        let mut blocks = self.blocks.clone();
-        layout.pad(&mut blocks, self.length, &kernel.one());
-        let mut inverses = invert_all(layout.arithmetic, &blocks, &|block| layout.invert(block));
-        // One zero spoils them all.
-        if !self.is_empty() && kernel.is_zero_vartime(&layout.get(&inverses, 0)) {
-            let index = self.iter().position(|element| element.is_zero()).unwrap_or(0);
-            return Err(Error::DivisionByZero { index });
-        }
-        layout.pad(&mut inverses, self.length, &kernel.zero());
-        Ok(self.with_blocks(inverses))
+        let inverses = self.field.blocks().inverses(self.blocks.clone(), self.length);
+        Ok(self.with_blocks(inverses.map_err(|index| Error::DivisionByZero { index })?))
     }
 
     fn with_blocks(&self, blocks: Buffer) -> Self {

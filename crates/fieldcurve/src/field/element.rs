@@ -62,6 +62,13 @@ impl Element {
         (!self.is_zero()).then(|| self.sibling(self.kernel().invert(&self.value)))
     }
 
+    /// Its bytes in its kernel's form, for the project's own bindings.
+    #[doc(hidden)]
+    #[inline]
+    pub fn raw(&self) -> &[u8] {
+        &self.value
+    }
+
     #[inline]
     pub(super) fn kernel(&self) -> &Kernel {
         self.field.kernel()

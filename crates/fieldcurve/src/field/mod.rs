@@ -26,6 +26,7 @@ pub use self::embedding::Embedding;
 pub use self::lanes::{Lanes, Visitor};
 pub use self::method::Method;
 pub use self::power::{PowerTable, Powering};
+use crate::bulk::{Binary, Conversion};
 use crate::definition::{FieldDefinition, Modulus, VARIABLE};
 use crate::error::{Error, shortened};
 use crate::kernel::{Backend, Buffer, Builder, Choices, Kernel};
@@ -53,6 +54,7 @@ struct Shared {
     /// The field below the top step.
     base: Option<FiniteField>,
     two_power_roots: OnceLock<roots::TwoPowerRoots>,
+    conversion: OnceLock<Conversion>,
 }
 
 impl FiniteField {
@@ -86,7 +88,7 @@ impl FiniteField {
     ///
     /// As [`new`](Self::new).
     pub fn extend(&self, modulus: &str) -> Result<Self, Error> {
-        notation::parse_step(self, modulus, Patience::default())
+        self.extend_with(modulus, Patience::default())
     }
 
     /// p.
@@ -239,6 +241,7 @@ impl FiniteField {
             kernel,
             base,
             two_power_roots: OnceLock::new(),
+            conversion: OnceLock::new(),
         }))
     }
 
@@ -281,6 +284,10 @@ impl FiniteField {
         Element { field: self.clone(), value }
     }
 
+    pub(crate) fn conversion(&self) -> &Conversion {
+        self.0.conversion.get_or_init(|| Conversion::new(self))
+    }
+
     pub(crate) fn is_counting(&self) -> bool {
         self.0.choices.counted.is_some()
     }
@@ -302,19 +309,28 @@ impl FiniteField {
     }
 }
 
-/// For the project's own benchmarks and tests. These may change in any release.
+/// For the project's own bindings, benchmarks and tests. These may change in any release.
 #[doc(hidden)]
 impl FiniteField {
     pub fn on(text: &str, backend: Backend) -> Result<Self, Error> {
         notation::parse_field(text, Builder(backend), Patience::default())
     }
 
-    #[inline]
     /// GF(2^degree) with a trinomial or a pentanomial, for a degree from 2 to the limit.
     pub fn sparse_binary(degree: usize) -> Result<Self, Error> {
         let bit = Self::new("GF(2)")?;
         let modulus = least_modulus(bit.builder(), bit.kernel(), degree, Patience::default())?;
         Ok(bit.extended(VARIABLE, modulus))
+    }
+
+    /// As [`extend`](Self::extend), with a way to end the test of a long modulus.
+    pub fn extend_with(&self, modulus: &str, patience: Patience<'_>) -> Result<Self, Error> {
+        notation::parse_step(self, modulus, patience)
+    }
+
+    /// Whether `other` is this field, or a lower step of it.
+    pub fn is_over(&self, other: &Self) -> bool {
+        self.shares_kernel(other) || other.definition().is_prefix_of(self.definition())
     }
 
     pub fn definition(&self) -> &FieldDefinition {
@@ -324,6 +340,20 @@ impl FiniteField {
     #[inline]
     pub fn kernel(&self) -> &Kernel {
         &self.0.kernel
+    }
+
+    /// The element that has these [bytes](Element::raw) in this very field.
+    #[inline]
+    pub fn with_raw(&self, raw: &[u8]) -> Element {
+        self.wrap(Buffer::copy_of(raw))
+    }
+
+    /// An operation on such bytes, which takes no hold on the field.
+    #[inline]
+    pub fn combine_raw(&self, operation: Binary, a: &[u8], b: &[u8]) -> Buffer {
+        let (a, b, arithmetic) =
+            (Buffer::copy_of(a), Buffer::copy_of(b), self.kernel().arithmetic());
+        Buffer::filled(a.len(), |to| operation.apply(arithmetic, &a, &b, to))
     }
 }
 

@@ -5,7 +5,7 @@ use num_traits::One;
 
 use super::{Element, FiniteField};
 use crate::error::Error;
-use crate::integers::{cyclotomic_pieces, is_prime, prime_divisors, split};
+use crate::integers::{cyclotomic_pieces, order_in_group, prime_divisors};
 use crate::patience::Patience;
 
 impl Element {
@@ -37,27 +37,14 @@ impl Element {
         degrees.filter(|&degree| lies_in(self, degree)).filter_map(run).max()
     }
 
-    /// `pieces` multiply to q - 1, before and after. Those that the order involves are split into
-    /// primes.
+    /// As [`order_in_group`].
     fn order_among(
         &self,
         pieces: &mut Vec<BigUint>,
         patience: Patience<'_>,
     ) -> Result<BigUint, Error> {
-        let (mut order, mut open) = (self.field.order() - 1_u8, std::mem::take(pieces));
-        while let Some(piece) = open.pop() {
-            patience.check("finding a multiplicative order")?;
-            let without = &order / &piece;
-            if self.pow_vartime(&without.clone().into()).is_some_and(|power| power.is_one()) {
-                order = without;
-            } else if !is_prime(&piece) {
-                let factor = split(&piece, self.field.builder(), patience)?;
-                open.extend([piece / &factor, factor]);
-                continue;
-            }
-            pieces.push(piece);
-        }
-        Ok(order)
+        let kills = |k: &BigUint| self.pow_vartime(&k.clone().into()).is_some_and(|a| a.is_one());
+        order_in_group(pieces, &kills, self.field.builder(), patience)
     }
 }
 

@@ -46,4 +46,8 @@ impl Packing for DigitPacking {
         });
         self.field.arithmetic().mul(&scaled, &self.scales[1], element);
     }
+
+    fn word(&self) -> usize {
+        size_of::<u64>()
+    }
 }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fieldcurve_core::Mask;
 use fieldcurve_core::field::Field;
 
-use super::{Arithmetic, Buffer, Kernel};
+use super::{Arithmetic, Buffer, Kernel, invert_all};
 
 /// A field's arithmetic on blocks of `count` elements.
 #[derive(Clone)]
@@ -25,6 +25,9 @@ pub(super) trait Packing: Send + Sync {
 
     /// Writes over zeros.
     fn get(&self, block: &[u8], lane: usize, element: &mut [u8]);
+
+    /// The bytes of a word. A block is rows of one word for each lane.
+    fn word(&self) -> usize;
 }
 
 impl Lanes {
@@ -50,6 +53,10 @@ impl<W: Pod + Send + Sync> Packing for Transposed<W> {
     fn get(&self, block: &[u8], lane: usize, element: &mut [u8]) {
         let words = cast_slice::<_, W>(block)[lane..].iter().step_by(self.0);
         cast_slice_mut(element).iter_mut().zip(words).for_each(|(place, word)| *place = *word);
+    }
+
+    fn word(&self) -> usize {
+        size_of::<W>()
     }
 }
 
@@ -96,6 +103,17 @@ impl Kernel {
 }
 
 impl Blocks<'_> {
+    /// The bytes of the blocks that hold so many elements.
+    pub(crate) fn bytes_for(self, length: usize) -> usize {
+        length.div_ceil(self.lanes) * self.size
+    }
+
+    /// The bytes of the words that an element moves in: 8, 4 or 1.
+    pub(crate) fn word(self) -> usize {
+        let dividing = || [8, 4].into_iter().find(|&word| self.size.is_multiple_of(word));
+        self.packing.map(Packing::word).or_else(dividing).unwrap_or(1)
+    }
+
     pub(crate) fn get(self, blocks: &[u8], index: usize) -> Buffer {
         let block = &blocks[index / self.lanes * self.size..][..self.size];
         self.field.result(|element| match self.packing {
@@ -131,6 +149,20 @@ impl Blocks<'_> {
     pub(crate) fn sum_of_lanes(self, block: &[u8]) -> Buffer {
         (1..self.lanes)
             .fold(self.get(block, 0), |sum, lane| self.field.add(&sum, &self.get(block, lane)))
+    }
+
+    /// The inverses of the first `length` elements, with zeros after them, for one inversion; or the
+    /// index of the first zero.
+    pub(crate) fn inverses(self, mut blocks: Buffer, length: usize) -> Result<Buffer, usize> {
+        self.pad(&mut blocks, length, &self.field.one());
+        let mut inverses = invert_all(self.arithmetic, &blocks, &|block| self.invert(block));
+        let is_zero = |blocks, index| self.field.is_zero_vartime(&self.get(blocks, index));
+        // One zero spoils them all.
+        if length > 0 && is_zero(&inverses, 0) {
+            return Err((0..length).position(|index| is_zero(&blocks, index)).unwrap_or(0));
+        }
+        self.pad(&mut inverses, length, &self.field.zero());
+        Ok(inverses)
     }
 
     /// The inverse of each lane, none of which is zero, for one inversion.

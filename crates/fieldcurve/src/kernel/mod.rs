@@ -66,6 +66,12 @@ trait Representation: Send + Sync {
     fn frobenius(&self, _kernel: &Kernel, a: &[u8], _power: usize, image: &mut [u8]) {
         image.copy_from_slice(a);
     }
+
+    /// If an element is the limbs of a polynomial over GF(2): the degree of the f*z^s that it is kept
+    /// modulo, where f is the field's modulus.
+    fn polynomial_bits(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// Writes the inverse of one element of a kernel over zeros, or zero for zero.
@@ -180,6 +186,11 @@ impl Kernel {
 
     pub(crate) fn is_chosen(&self) -> bool {
         self.0.is_chosen
+    }
+
+    /// As [`Representation::polynomial_bits`].
+    pub(crate) fn polynomial_bits(&self) -> Option<usize> {
+        self.0.representation.polynomial_bits()
     }
 
     /// The time of an inversion over that of a product, roughly. GF(p) and a binary field take

@@ -46,6 +46,11 @@ pub(crate) fn parse_field_of_curve(text: &str, builder: Builder) -> Result<Finit
     Reader { text, patience: Patience::default(), is_for_curve: true }.field(builder)
 }
 
+/// The p and n of an order p^n.
+pub fn parse_order(text: &str) -> Result<(BigUint, usize), Error> {
+    prime_power(&super::Expression::parse(text)?.root).map_err(|fault| fault.in_text(text))
+}
+
 /// One step over `field`, whose variable is the name in `text` that `field` does not have.
 pub(crate) fn parse_step(
     field: &FiniteField,

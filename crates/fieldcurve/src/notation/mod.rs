@@ -10,6 +10,7 @@ mod token;
 
 pub(crate) use columns::columns;
 pub(crate) use expression::Expression;
+pub use field::parse_order;
 pub(crate) use field::{parse_field, parse_field_of_curve, parse_step};
 
 use num_bigint::BigInt;

@@ -43,11 +43,13 @@ impl Curve {
     ///
     /// If patience runs out, or PARI/GP is needed and is missing or fails.
     pub fn count_points(&self, patience: Patience<'_>) -> Result<BigUint, Error> {
-        if let Some(order) = self.order() {
-            return Ok(order.clone());
-        }
-        let order = PointCounter::default().count(self, Abandon::NEVER, patience)?;
-        Ok(order.expect("it is never abandoned"))
+        PointCounter::default().order(self, patience)
+    }
+
+    /// The same, with [`Error::Pari`] where that would start PARI/GP.
+    #[doc(hidden)]
+    pub fn count_points_unaided(&self, patience: Patience<'_>) -> Result<BigUint, Error> {
+        PointCounter { pari: None, is_unaided: true }.order(self, patience)
     }
 
     /// q + 1 - `order`.
@@ -123,9 +125,19 @@ impl Abandon {
 
 /// Counts curves over one field, and keeps PARI running between them.
 #[derive(Default)]
-pub(super) struct PointCounter(Option<Pari>);
+pub(super) struct PointCounter {
+    pari: Option<Pari>,
+    is_unaided: bool,
+}
 
 impl PointCounter {
+    fn order(&mut self, curve: &Curve, patience: Patience<'_>) -> Result<BigUint, Error> {
+        if let Some(order) = curve.order() {
+            return Ok(order.clone());
+        }
+        Ok(self.count(curve, Abandon::NEVER, patience)?.expect("it is never abandoned"))
+    }
+
     /// `None` if it was abandoned.
     pub(super) fn count(
         &mut self,
@@ -139,18 +151,21 @@ impl PointCounter {
             return Ok(Some(order));
         }
         if curve.j_invariant().degree_vartime() < field.degree() {
-            return subfield::order(curve, patience).map(Some);
+            // Its PARI would be for another field.
+            let below = Self { pari: None, ..*self };
+            return subfield::order(curve, below, patience).map(Some);
         }
         if (field.order() - 1_u8).bits() <= MOST_BITS_BY_STEPS {
             let is_wanted = !abandon.applies_at_once(curve);
             return is_wanted.then(|| baby_giant::order(curve, patience)).transpose();
         }
-        let pari = match &mut self.0 {
+        let pari = match &mut self.pari {
+            _ if self.is_unaided => return Err(Error::Pari("this count needs PARI/GP".into())),
             Some(pari) => pari,
             empty => empty.insert(Pari::start(field)?),
         };
         // After an error it may still be at work on this curve.
-        let order = pari.order(curve, abandon, patience).inspect_err(|_| self.0 = None)?;
+        let order = pari.order(curve, abandon, patience).inspect_err(|_| self.pari = None)?;
         let is_right = |order| curve.hasse_interval().contains(order) && curve.has_order(order);
         match order.as_ref().is_none_or(is_right) {
             true => Ok(order),

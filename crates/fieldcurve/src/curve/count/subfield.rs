@@ -3,17 +3,22 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
+use super::PointCounter;
 use crate::curve::Curve;
 use crate::curve::model::whole;
 use crate::error::Error;
 use crate::field::Element;
 use crate::patience::Patience;
 
-pub(super) fn order(curve: &Curve, patience: Patience<'_>) -> Result<BigUint, Error> {
+pub(super) fn order(
+    curve: &Curve,
+    mut counter: PointCounter,
+    patience: Patience<'_>,
+) -> Result<BigUint, Error> {
     let (field, j) = (curve.field(), curve.j_invariant());
     let (subfield, embedding) = j.generated_field();
     let below = with_j_invariant(&embedding.pull_back(&j));
-    let trace = below.trace_for(&below.count_points(patience)?);
+    let trace = below.trace_for(&counter.order(&below, patience)?);
 
     let (q, degree) = (subfield.order().clone().into(), field.degree() / subfield.degree());
     let traces = twisted_traces(lifted_trace(&trace, &q, degree).0, &field.order().clone().into());

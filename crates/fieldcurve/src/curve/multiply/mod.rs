@@ -22,6 +22,7 @@ use super::equation::Equation;
 use super::model::Form;
 use super::{Curve, Point};
 use crate::error::Error;
+use crate::integers::write_be;
 
 /// A signed table costs about as much as this many multiplications without it.
 const USES_FOR_A_TABLE: usize = 8;
@@ -46,6 +47,16 @@ impl Point {
     #[must_use]
     pub fn mul(&self, scalar: &[u8]) -> Self {
         self.curve.wrap(self.curve.mul_secretly(&self.bare, Scalar::from_be_bytes(scalar)))
+    }
+
+    /// As [`mul`](Self::mul), for a scalar that is padded to the length of the curve's order.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn mul_padded(&self, k: &BigInt) -> Self {
+        let bits = self.curve.scalar_bits(self.curve.is_generator(&self.bare));
+        let mut bytes = vec![0; bits.max(k.bits() as usize).div_ceil(8)];
+        write_be(k.magnitude(), &mut bytes);
+        if k.is_negative() { -self.mul(&bytes) } else { self.mul(&bytes) }
     }
 
     /// This point times any integer, by the fastest method for it.
@@ -207,10 +218,5 @@ impl Curve {
     /// A shorter scalar that does the same to every point, if the order is known.
     pub(crate) fn shortened(&self, k: BigInt) -> BigInt {
         BigInt::from_biguint(k.sign(), self.reduced(&k, false))
-    }
-
-    /// The bytes that a secret scalar for `point` is padded to.
-    pub(crate) fn scalar_length(&self, point: &Point) -> usize {
-        self.scalar_bits(self.is_generator(&point.bare)).div_ceil(8)
     }
 }

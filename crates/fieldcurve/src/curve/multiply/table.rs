@@ -67,7 +67,8 @@ impl Multiplication {
 
 impl Curve {
     /// Refuses a method that does not apply to this curve.
-    pub(crate) fn check_strategy(&self, strategy: Strategy) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn check_strategy(&self, strategy: Strategy) -> Result<(), Error> {
         strategy.check()?;
         let (method, form) = (strategy.method, self.equation().model.form);
         let needed = match method {

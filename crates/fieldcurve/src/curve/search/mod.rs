@@ -78,15 +78,25 @@ pub struct Search {
     a_minus_3: bool,
     secure_twist: bool,
     small_coefficients: bool,
+    threads: Option<usize>,
 }
 
 impl Search {
     /// By the random method, from the seed 0, for the least cofactor that there can be.
     pub fn new(field: &FiniteField) -> Self {
-        let (method, seed, most_cofactor) = Default::default();
+        let (method, seed, most_cofactor, threads) = Default::default();
         let [a_minus_3, secure_twist, small_coefficients] = [false; 3];
         let field = field.clone();
-        Self { field, method, seed, most_cofactor, a_minus_3, secure_twist, small_coefficients }
+        Self {
+            field,
+            method,
+            seed,
+            most_cofactor,
+            a_minus_3,
+            secure_twist,
+            small_coefficients,
+            threads,
+        }
     }
 
     /// By this method.
@@ -123,6 +133,13 @@ impl Search {
     #[must_use]
     pub fn small_coefficients(self, small_coefficients: bool) -> Self {
         Self { small_coefficients, ..self }
+    }
+
+    /// On so many threads, whatever the `rayon` pool has.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads.max(1)), ..self }
     }
 
     /// A rough mean of the number of candidates up to the first that fits.
@@ -167,6 +184,7 @@ impl Search {
         match workers::first(
             &candidates,
             range.start..range.end.min(count),
+            self.threads.unwrap_or_else(rayon::current_num_threads),
             patience,
             &mut progress,
         )? {

@@ -20,6 +20,7 @@ const POLL: Duration = Duration::from_millis(50);
 pub(super) fn first(
     candidates: &Candidates<'_>,
     range: Range<u64>,
+    threads: usize,
     patience: Patience<'_>,
     progress: &mut dyn FnMut(u64),
 ) -> Result<Option<(u64, Curve)>, Error> {
@@ -27,7 +28,7 @@ pub(super) fn first(
     let (next, end) = (&AtomicU64::new(range.start), &AtomicU64::new(range.end));
     let (sender, outcomes) = mpsc::channel();
     thread::scope(|scope| {
-        for sender in vec![sender; rayon::current_num_threads()] {
+        for sender in vec![sender; threads] {
             scope.spawn(move || {
                 let mut counter = PointCounter::default();
                 let numbers = std::iter::repeat_with(|| next.fetch_add(1, SeqCst));

@@ -4,13 +4,15 @@
 mod cost;
 mod methods;
 
+use std::borrow::Cow;
+
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
 use self::cost::Job;
 use self::methods::Table;
-use super::Element;
+use super::{Element, FiniteField};
 use crate::error::Error;
 
 /// The widest window: a table has up to 2^12 entries for each of its rows.
@@ -116,14 +118,21 @@ impl Element {
         exponent: &BigInt,
         power: impl Fn(&BigUint) -> crate::kernel::Buffer,
     ) -> Option<Self> {
-        let result = match exponent.magnitude() {
+        let result = match self.field.reduced_exponent(exponent.magnitude()) {
             zero if zero.is_zero() => self.field.one(),
-            size if size < self.field.order() => self.sibling(power(size)),
-            // From the first on, the powers of any element repeat with period q - 1.
-            size => {
-                self.sibling(power(&((size - 1_u8).mod_floor(&(self.field.order() - 1_u8)) + 1_u8)))
-            }
+            size => self.sibling(power(&size)),
         };
         if exponent.is_negative() { result.inverse() } else { Some(result) }
+    }
+}
+
+impl FiniteField {
+    /// An exponent below the order that gives the same powers. From the first on, those of any
+    /// element repeat with period q - 1.
+    pub(crate) fn reduced_exponent<'a>(&self, exponent: &'a BigUint) -> Cow<'a, BigUint> {
+        match exponent < self.order() {
+            true => Cow::Borrowed(exponent),
+            false => Cow::Owned((exponent - 1_u8).mod_floor(&(self.order() - 1_u8)) + 1_u8),
+        }
     }
 }

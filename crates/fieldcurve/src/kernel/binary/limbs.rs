@@ -97,4 +97,8 @@ impl<C: Carryless<Limb = u64>, const N: usize> Representation for BinaryLimbs<C,
     fn frobenius(&self, _: &Kernel, a: &[u8], power: usize, image: &mut [u8]) {
         self.store(&self.0.frobenius(&self.load(a), power), image);
     }
+
+    fn polynomial_bits(&self) -> Option<usize> {
+        Some(8 * Self::SIZE)
+    }
 }

@@ -93,4 +93,8 @@ impl<C: Carryless<Limb = u64>> Representation for WideBinary<C> {
     fn frobenius(&self, kernel: &Kernel, a: &[u8], power: usize, image: &mut [u8]) {
         image.copy_from_slice(&kernel.squarings(a, power));
     }
+
+    fn polynomial_bits(&self) -> Option<usize> {
+        Some(self.degree)
+    }
 }

@@ -46,4 +46,8 @@ impl Packing for Step {
             self.to_coordinates(element);
         }
     }
+
+    fn word(&self) -> usize {
+        self.packing_below().word()
+    }
 }

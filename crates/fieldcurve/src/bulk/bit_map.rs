@@ -1,0 +1,79 @@
+//! The change of basis of a binary tower, by tables. It indexes on its input, as arrays are public.
+
+use bytemuck::cast_slice;
+
+use super::Form;
+use crate::field::FiniteField;
+use crate::kernel::{Buffer, read_bits};
+
+/// The tables grow with its square, and here they take a megabyte each.
+const MOST_WORDS: usize = 9;
+
+/// A linear map over GF(2), from words to words.
+pub(super) struct BitMap {
+    /// The image of each value of each byte.
+    table: Vec<u64>,
+    width: usize,
+}
+
+impl BitMap {
+    /// For a field whose blocks are words: the maps from digits to an element's words, and back.
+    pub(super) fn both_ways(field: &FiniteField) -> Option<[Self; 2]> {
+        let (kernel, layout, digits) = (field.kernel(), field.blocks(), Form::Digits.width(field));
+        let words = layout.size / layout.lanes / 8;
+        if !field.definition().is_binary()
+            || kernel.is_chosen()
+            || layout.word() != 8
+            || words > MOST_WORDS
+        {
+            return None;
+        }
+        let to_words = Self::new((digits, words), &|unit| {
+            // No digits have the bits past the degree.
+            let (mut block, mut within) = (Buffer::zeroed(layout.size), vec![0; digits]);
+            read_bits(unit, 0, field.degree(), &mut within);
+            layout.set(&mut block, 0, &kernel.import(&within));
+            cast_slice(&block).iter().step_by(layout.lanes).copied().collect()
+        });
+        let to_digits = Self::new((words, digits), &|unit| {
+            let block: Vec<_> = unit.iter().flat_map(|&word| vec![word; layout.lanes]).collect();
+            kernel.export(&layout.get(&Buffer::copy_of(cast_slice(&block)), 0))
+        });
+        Some([to_words, to_digits])
+    }
+
+    /// From so many words to so many, given the `image` of each single bit.
+    fn new((inputs, width): (usize, usize), image: &dyn Fn(&[u64]) -> Vec<u64>) -> Self {
+        let mut table = Vec::with_capacity(8 * inputs * 256 * width);
+        for byte in 0..8 * inputs {
+            let start = table.len();
+            table.resize(start + width, 0);
+            for bit in 8 * byte..8 * byte + 8 {
+                let mut unit = vec![0; inputs];
+                unit[bit / 64] = 1 << (bit % 64);
+                let image = image(&unit);
+                let sums: Vec<_> =
+                    table[start..].iter().zip(image.iter().cycle()).map(|(a, b)| a ^ b).collect();
+                table.extend(sums);
+            }
+        }
+        Self { table, width }
+    }
+
+    /// The images of inputs that stand end to end.
+    pub(super) fn apply_vartime(&self, inputs: &[u64]) -> Vec<u64> {
+        let (width, words) = (self.width, self.table.len() / (8 * 256 * self.width));
+        let mut images = vec![0; inputs.len() / words * width];
+        for (input, image) in inputs.chunks(words).zip(images.chunks_mut(width)) {
+            for (column, sum) in image.iter_mut().enumerate() {
+                for (index, word) in input.iter().enumerate() {
+                    let entry =
+                        |byte: usize| (8 * index + byte) << 8 | (word >> (8 * byte) & 255) as usize;
+                    *sum ^=
+                        (0..8).fold(0, |sum, byte| sum ^ self.table[entry(byte) * width + column]);
+                }
+            }
+        }
+        images
+    }
+}

@@ -1,0 +1,138 @@
+//! Between the digits of many elements and their blocks, by the fastest way that a kernel has.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::Form;
+use super::bit_map::BitMap;
+use super::planes::Planes;
+use super::words::{is_below, write_limbs};
+use crate::field::FiniteField;
+use crate::kernel::{Buffer, from_words, read_bits};
+
+pub(crate) struct Conversion(Way);
+
+enum Way {
+    /// Over a word-sized prime.
+    Planes(Planes),
+    /// A flat binary field, whose words are its digits: modulo f*z^s, for this s.
+    Polynomials {
+        shift: usize,
+    },
+    /// A small binary tower, with the maps to its words and back.
+    Bits([BitMap; 2]),
+    OneByOne,
+}
+
+impl Conversion {
+    pub(crate) fn new(field: &FiniteField) -> Self {
+        let flat = field
+            .kernel()
+            .polynomial_bits()
+            .map(|bits| Way::Polynomials { shift: bits - field.degree() });
+        let way = flat
+            .or_else(|| Planes::new(field).map(Way::Planes))
+            .or_else(|| BitMap::both_ways(field).map(Way::Bits));
+        Self(way.unwrap_or(Way::OneByOne))
+    }
+}
+
+impl FiniteField {
+    pub(super) fn planes(&self) -> Option<&Planes> {
+        match &self.conversion().0 {
+            Way::Planes(planes) => Some(planes),
+            _ => None,
+        }
+    }
+
+    /// Writes the blocks of the elements with these digits over zeros. An odd p reduces each.
+    pub(super) fn import_blocks(&self, digits: &mut [u64], blocks: &mut [u8]) {
+        match &self.conversion().0 {
+            Way::Planes(planes) => planes.import(digits, blocks),
+            Way::Polynomials { .. } => self.write_columns(digits, blocks),
+            Way::Bits([to_words, _]) => self.write_columns(&to_words.apply_vartime(digits), blocks),
+            Way::OneByOne => {
+                if !self.definition().is_binary() {
+                    let p = self.characteristic().to_u64_digits();
+                    for digit in digits.chunks_mut(p.len()).filter(|digit| !is_below(digit, &p)) {
+                        write_limbs(&(from_words(digit) % self.characteristic()), digit);
+                    }
+                }
+                for (index, digits) in digits.chunks(Form::Digits.width(self)).enumerate() {
+                    self.blocks().set(blocks, index, &self.kernel().import(digits));
+                }
+            }
+        }
+    }
+
+    /// Writes the digits of as many elements as there is room for.
+    pub(super) fn export_blocks(&self, blocks: &[u8], digits: &mut [u64]) {
+        let (kernel, layout, width) = (self.kernel(), self.blocks(), Form::Digits.width(self));
+        match &self.conversion().0 {
+            Way::Planes(planes) => planes.export(blocks, digits),
+            Way::Polynomials { shift: 0 } => self.read_columns(blocks, digits),
+            // Modulo f*z^s, the product with z^s is the residue modulo f, shifted up.
+            &Way::Polynomials { shift } => {
+                let power = Buffer::filled(kernel.size(), |limbs| {
+                    cast_slice_mut(limbs)[0] = 1_u64 << shift
+                });
+                let scale =
+                    |to: &mut [u8]| layout.arithmetic.scale(&layout.broadcast(&power), blocks, to);
+                let mut shifted = vec![0; digits.len()];
+                self.read_columns(&Buffer::filled(blocks.len(), scale), &mut shifted);
+                for (shifted, digits) in shifted.chunks(width).zip(digits.chunks_mut(width)) {
+                    read_bits(shifted, shift, kernel.degree(), digits);
+                }
+            }
+            Way::Bits([_, to_digits]) => {
+                let mut words = vec![0; blocks.len() / 8];
+                self.read_columns(blocks, &mut words);
+                digits.copy_from_slice(&to_digits.apply_vartime(&words)[..digits.len()]);
+            }
+            Way::OneByOne => {
+                for (index, digits) in digits.chunks_mut(width).enumerate() {
+                    kernel
+                        .with_digits(&layout.get(blocks, index), |own| digits.copy_from_slice(own));
+                }
+            }
+        }
+    }
+
+    /// The blocks of `length` elements of `source`, which is this field or a lower step of it.
+    pub(super) fn lift_blocks(&self, source: &Self, blocks: &[u8], length: usize) -> Buffer {
+        let [narrow, wide] = [source, self].map(|field| Form::Digits.width(field));
+        let (mut digits, mut lifted) = (vec![0; length * narrow], vec![0; length * wide]);
+        source.export_blocks(blocks, &mut digits);
+        for (lifted, digits) in lifted.chunks_mut(wide).zip(digits.chunks(narrow)) {
+            lifted.iter_mut().zip(digits).for_each(|(to, word)| *to = *word);
+        }
+        Buffer::filled(self.blocks().bytes_for(length), |to| self.import_blocks(&mut lifted, to))
+    }
+
+    /// Hands `visit` the place of each of `count` words that stand element by element, and its place in
+    /// the blocks.
+    #[inline(always)]
+    fn columns(&self, count: usize, mut visit: impl FnMut(usize, usize)) {
+        let (lanes, rows) = (self.lanes(), self.blocks().size / self.lanes() / 8);
+        if lanes == 1 || rows == 1 {
+            return (0..count).for_each(|place| visit(place, place));
+        }
+        for row in 0..rows {
+            for index in 0..count / rows {
+                visit(
+                    index * rows + row,
+                    (index & !(lanes - 1)) * rows + row * lanes + (index & (lanes - 1)),
+                );
+            }
+        }
+    }
+
+    fn write_columns(&self, words: &[u64], blocks: &mut [u8]) {
+        let blocks = cast_slice_mut(blocks);
+        self.columns(words.len(), |plain, packed| blocks[packed] = words[plain]);
+    }
+
+    fn read_columns(&self, blocks: &[u8], words: &mut [u64]) {
+        let blocks = cast_slice(blocks);
+        self.columns(words.len(), |plain, packed| words[plain] = blocks[packed]);
+    }
+}

@@ -1,0 +1,124 @@
+//! Python's values as arguments, each with a message that names it.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use fieldcurve::BigInt;
+use numpy::PyUntypedArray;
+use pyo3::exceptions::PyMemoryError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyInt, PyMemoryView, PyString};
+
+use crate::error::{bad_type, bad_value};
+
+/// `value` as an unsigned machine integer.
+pub fn unsigned<T: TryFrom<BigInt>>(name: &str, value: BigInt) -> PyResult<T> {
+    let bits = 8 * size_of::<T>();
+    T::try_from(value).or_else(|_| bad_value(format!("{name} must be from 0 to 2^{bits} - 1")))
+}
+
+pub fn optional<T: TryFrom<BigInt>>(name: &str, value: Option<BigInt>) -> PyResult<Option<T>> {
+    value.map(|value| unsigned(name, value)).transpose()
+}
+
+/// The one that is given, or else one from the system.
+pub fn seed(seed: Option<BigInt>) -> PyResult<u64> {
+    let fresh =
+        || getrandom::u64().map_err(|cause| std::io::Error::other(cause.to_string()).into());
+    optional("seed", seed)?.map_or_else(fresh, Ok)
+}
+
+pub fn timeout(seconds: Option<f64>) -> PyResult<Option<Duration>> {
+    match seconds {
+        Some(seconds) if seconds >= 0.0 => Ok(Duration::try_from_secs_f64(seconds).ok()),
+        Some(_) => bad_value("timeout must be a number of seconds, at least 0"),
+        None => Ok(None),
+    }
+}
+
+/// A Python or NumPy integer, or `None` for anything else.
+#[inline]
+pub fn integer(value: &Bound<'_, PyAny>) -> Option<BigInt> {
+    match value.cast::<PyInt>() {
+        Ok(value) => value.extract::<i64>().map(BigInt::from).or_else(|_| value.extract()).ok(),
+        Err(_) => value.extract().ok(),
+    }
+}
+
+pub fn type_name(value: &Bound<'_, PyAny>) -> String {
+    value.get_type().name().map_or_else(|_| "that".into(), |name| name.to_string())
+}
+
+/// An empty list with room for `count` items, each of which holds so many bytes elsewhere.
+pub fn room_for<T>(count: impl Into<BigInt>, bytes_elsewhere: usize) -> PyResult<Vec<T>> {
+    let (count, mut items) = (count.into(), Vec::new());
+    let fits = |count: usize| {
+        let all = count.saturating_mul(size_of::<T>() + bytes_elsewhere);
+        Vec::<u8>::new()
+            .try_reserve_exact(all)
+            .and_then(|()| items.try_reserve_exact(count))
+            .is_ok()
+    };
+    match usize::try_from(&count).is_ok_and(fits) {
+        true => Ok(items),
+        false => Err(no_room(&count)),
+    }
+}
+
+pub fn no_room(count: &BigInt) -> PyErr {
+    let count = if count.bits() > 64 {
+        format!("2^{} or more", count.bits() - 1)
+    } else {
+        count.to_string()
+    };
+    PyMemoryError::new_err(format!("there is not enough memory for {count} items"))
+}
+
+/// What `convert` makes of each item of an iterable.
+pub fn each<'py, T>(
+    items: &Bound<'py, PyAny>,
+    mut convert: impl FnMut(&Bound<'py, PyAny>) -> PyResult<T>,
+) -> PyResult<Vec<T>> {
+    let is_array = items.is_instance_of::<PyUntypedArray>();
+    let items = if is_array { &items.call_method0("tolist")? } else { items };
+    let mut converted = room_for(items.len().unwrap_or(0), 0)?;
+    for item in items.try_iter()? {
+        items.py().check_signals()?;
+        converted.try_reserve(1).map_err(|_| no_room(&converted.len().into()))?;
+        converted.push(convert(&item?)?);
+    }
+    Ok(converted)
+}
+
+/// `what` says what they are, in the singular.
+pub fn integers(what: &str, values: &Bound<'_, PyAny>) -> PyResult<Vec<BigInt>> {
+    each(values, |value| {
+        let refuse = || bad_type(format!("{what} is an integer, not {}", type_name(value)));
+        integer(value).map_or_else(refuse, Ok)
+    })
+}
+
+/// The contents of `bytes`, or of anything else with a buffer.
+pub fn bytes<'a>(what: &str, value: &'a Bound<'_, PyAny>) -> PyResult<Cow<'a, [u8]>> {
+    if let Ok(bytes) = value.cast::<PyBytes>() {
+        return Ok(bytes.as_bytes().into());
+    }
+    match PyMemoryView::from(value) {
+        Ok(view) => Ok(view.call_method0("tobytes")?.cast::<PyBytes>()?.as_bytes().to_vec().into()),
+        Err(_) => bad_type(format!("{what} must be bytes, not {}", type_name(value))),
+    }
+}
+
+/// The same, or a string in UTF-8.
+pub fn bytes_or_text<'a>(what: &str, value: &'a Bound<'_, PyAny>) -> PyResult<Cow<'a, [u8]>> {
+    match value.cast::<PyString>() {
+        Ok(text) => Ok(text.to_str()?.as_bytes().into()),
+        Err(_) => bytes(what, value),
+    }
+}
+
+/// For `__hash__`.
+pub fn hash(value: &impl std::hash::Hash) -> u64 {
+    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}

@@ -1,0 +1,116 @@
+//! Long calls: without the GIL, on a limited number of threads, and until Ctrl-C.
+//!
+//! No thread outlives its call, so a process may fork at any time between calls.
+
+use std::cell::{Cell, RefCell};
+use std::num::NonZero;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use fieldcurve::internals::Effort;
+use fieldcurve::{BigInt, Error, Patience};
+use pyo3::prelude::*;
+
+use crate::argument;
+use crate::error::{OrRaise, bad_value};
+
+/// Taking the GIL from a busy thread costs 5 ms.
+const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(50);
+
+const MOST_THREADS: usize = 4096;
+
+/// 0 for the default.
+static THREADS: AtomicUsize = AtomicUsize::new(0);
+
+static DEFAULT_THREADS: LazyLock<usize> = LazyLock::new(|| {
+    let stated = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.trim().parse().ok());
+    stated.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+});
+
+/// The most threads that one call uses: as set, else `RAYON_NUM_THREADS`, else all cores.
+#[pyfunction]
+pub fn get_threads() -> usize {
+    NonZero::new(THREADS.load(Relaxed)).map_or(*DEFAULT_THREADS, NonZero::get).min(MOST_THREADS)
+}
+
+/// Limits the threads of each later call in this process. `None` restores the default.
+///
+/// >>> fc.set_threads(1)
+/// >>> fc.get_threads()
+/// 1
+/// >>> fc.set_threads(None)
+#[pyfunction]
+pub fn set_threads(threads: Option<BigInt>) -> PyResult<()> {
+    match argument::optional("threads", threads)? {
+        Some(0) => return bad_value("threads must be at least 1"),
+        threads => THREADS.store(threads.unwrap_or(0), Relaxed),
+    }
+    Ok(())
+}
+
+/// A call's way back to Python, from the thread that made it.
+pub struct Caller {
+    checked: Cell<Instant>,
+    raised: RefCell<Option<PyErr>>,
+}
+
+impl Caller {
+    /// Runs Python code. An exception ends the call.
+    pub fn visit(&self, code: impl FnOnce(Python<'_>) -> PyResult<()>) {
+        if self.raised.borrow().is_none() {
+            // An interpreter that is shutting down has no one left to tell.
+            *self.raised.borrow_mut() = Python::try_attach(code).and_then(Result::err);
+        }
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        if self.checked.get().elapsed() >= BETWEEN_SIGNAL_CHECKS {
+            self.visit(|py| py.check_signals());
+            self.checked.set(Instant::now());
+        }
+        self.raised.borrow().is_some()
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        if self.is_interrupted() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+}
+
+/// Does `work` without the GIL.
+pub fn watched<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&Caller) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    let (result, raised) = py.detach(|| {
+        let caller = Caller { checked: Cell::new(Instant::now()), raised: RefCell::new(None) };
+        (work(&caller), caller.raised.into_inner())
+    });
+    raised.map_or(Ok(()), Err)?;
+    // Ctrl-C at a terminal stops PARI too, and that failure may come first.
+    if result.is_err() {
+        py.check_signals()?;
+    }
+    result.or_raise()
+}
+
+/// The same, until Ctrl-C or for at most `timeout` seconds.
+pub fn patiently<T: Send>(
+    py: Python<'_>,
+    timeout: Option<f64>,
+    work: impl FnOnce(Patience<'_>) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    let limit = argument::timeout(timeout)?;
+    watched(py, |caller| {
+        let is_interrupted = || caller.is_interrupted();
+        work(limit.into_iter().fold(Patience::default().until(&is_interrupted), Patience::within))
+    })
+}
+
+/// The same, on all the threads that are allowed.
+pub fn in_bulk<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(Effort<'_>) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    patiently(py, None, |patience| work(Effort { threads: get_threads(), patience }))
+}

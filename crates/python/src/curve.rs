@@ -1,0 +1,384 @@
+//! `Curve`.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use fieldcurve::{BigInt, BigUint, Error, Language};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict, PyString};
+
+use crate::argument::{self, type_name};
+use crate::call::patiently;
+use crate::element::Element;
+use crate::error::{OrRaise, bad_type, bad_value};
+use crate::field::Field;
+use crate::package;
+use crate::point::Point;
+use crate::points::Points;
+use crate::strategy::{self, Terms};
+
+/// An elliptic curve y^2 + a1*x*y + a3*y = x^3 + a2*x^2 + a4*x + a6.
+///
+/// It comes from a catalogue name, the path of a curve file, or a field with the `coefficients`
+/// `[a4, a6]` or `[a1, a2, a3, a4, a6]`. A stated `generator`, `subgroup_order` or `cofactor` is
+/// checked. Calling it makes a point from x and y, or `Points` from two lists or arrays.
+///
+/// >>> E = fc.Curve(fc.GF(23), [1, 1])
+/// >>> E, E.order
+/// (Curve(y^2 = x^3+x+1 over GF(23)), 28)
+/// >>> print(15 * E(3, 10))
+/// (1, 16)
+#[pyclass(module = "fieldcurve", frozen, weakref)]
+pub struct Curve {
+    pub inner: fieldcurve::Curve,
+    /// The field of the coordinates.
+    #[pyo3(get)]
+    pub field: Py<Field>,
+    counted: OnceLock<BigUint>,
+}
+
+impl Curve {
+    pub fn wrap(py: Python<'_>, inner: fieldcurve::Curve) -> PyResult<Self> {
+        Ok(Self::in_field(&Field::wrap(py, inner.field().clone())?, inner))
+    }
+
+    /// For a curve over this very `field`.
+    fn in_field(field: &Bound<'_, Field>, inner: fieldcurve::Curve) -> Self {
+        let counted = inner.order().cloned().map(OnceLock::from).unwrap_or_default();
+        Self { inner, field: field.clone().unbind(), counted }
+    }
+
+    /// `value` if it is a curve, else the curve that it names.
+    pub fn named<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Self>> {
+        if let Ok(curve) = value.cast::<Self>() {
+            return Ok(curve.clone());
+        }
+        let Ok(path) = value.extract::<PathBuf>() else {
+            let found = type_name(value);
+            return bad_type(format!(
+                "a curve is a name, a path, or a field with coefficients, not {found} alone"
+            ));
+        };
+        let py = value.py();
+        Bound::new(py, Self::wrap(py, py.detach(|| fieldcurve::Curve::open(path)).or_raise()?)?)
+    }
+
+    /// A `Point` of this equation, a pair of coordinates, or text.
+    fn point(&self, value: &Bound<'_, PyAny>) -> PyResult<fieldcurve::Point> {
+        if let Ok(point) = value.cast::<Point>() {
+            return self.inner.lift(&point.get().inner).or_raise();
+        }
+        if let Ok(text) = value.cast::<PyString>() {
+            return self.inner.parse_point(text.to_str()?).or_raise();
+        }
+        match &argument::each(value, |coordinate| self.field.get().element(coordinate))?[..] {
+            [x, y] => self.inner.point(x, y).or_raise(),
+            _ => bad_value("a point has two coordinates"),
+        }
+    }
+
+    fn count(&self, count: impl FnOnce() -> PyResult<BigUint>) -> PyResult<&BigUint> {
+        match self.counted.get() {
+            Some(order) => Ok(order),
+            None => count().map(|order| self.counted.get_or_init(|| order)),
+        }
+    }
+
+    /// The number of points, if that needs no PARI.
+    pub fn unaided_order(&self, py: Python<'_>, timeout: Option<f64>) -> PyResult<&BigUint> {
+        const CAUSE: &str =
+            "the order is not known, and counting it needs PARI/GP: call count_points()";
+        self.count(|| {
+            patiently(py, timeout, |patience| match self.inner.count_points_unaided(patience) {
+                Err(Error::Pari(_)) => Err(Error::Mismatch(CAUSE.into())),
+                order => order,
+            })
+        })
+    }
+}
+
+#[pymethods]
+impl Curve {
+    #[new]
+    #[pyo3(signature = (source, coefficients=None, *, generator=None, subgroup_order=None, cofactor=None))]
+    fn new(
+        source: &Bound<'_, PyAny>,
+        coefficients: Option<&Bound<'_, PyAny>>,
+        generator: Option<&Bound<'_, PyAny>>,
+        subgroup_order: Option<BigUint>,
+        cofactor: Option<BigUint>,
+    ) -> PyResult<Self> {
+        let py = source.py();
+        let (field, mut inner) = match coefficients {
+            Some(coefficients) if coefficients.is_instance_of::<PyString>() => {
+                return bad_type("the coefficients are a list: [a4, a6] or [a1, a2, a3, a4, a6]");
+            }
+            Some(coefficients) => {
+                let field = Field::named(source)?;
+                let coefficients = argument::each(coefficients, |a| field.get().element(a))?;
+                let inner = fieldcurve::Curve::new(&field.get().inner, &coefficients).or_raise()?;
+                (field, inner)
+            }
+            None => Self::named(source)
+                .map(|curve| (curve.get().field.bind(py).clone(), curve.get().inner.clone()))?,
+        };
+        if let Some(generator) = generator {
+            let generator = Self::in_field(&field, inner.clone()).point(generator)?;
+            inner = inner.with_generator(&generator).or_raise()?;
+        }
+        match (subgroup_order, cofactor) {
+            (Some(r), h) => inner = py.detach(|| inner.with_subgroup(&r, h.as_ref())).or_raise()?,
+            (None, Some(_)) => return bad_value("a cofactor needs its subgroup_order"),
+            (None, None) => {}
+        }
+        Ok(Self::in_field(&field, inner))
+    }
+
+    /// The curve in the text of a curve file.
+    #[staticmethod]
+    fn from_json(text: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let (py, bytes) = (text.py(), argument::bytes_or_text("a curve file", text)?);
+        Self::wrap(py, py.detach(|| fieldcurve::Curve::read(&*bytes)).or_raise()?)
+    }
+
+    /// The preferred name of each curve of the catalogue, with its other names.
+    #[staticmethod]
+    fn catalogue(py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
+        fieldcurve::Curve::catalogue().into_py_dict(py)
+    }
+
+    /// The catalogue's preferred name for it, or the name in its file, or `None`.
+    #[getter]
+    fn name(&self) -> Option<&str> {
+        self.inner.name()
+    }
+
+    /// a1, a2, a3, a4 and a6.
+    #[getter]
+    fn coefficients(&self, py: Python<'_>) -> Vec<Element> {
+        self.inner.coefficients().iter().map(|a| Element::new(self.field.bind(py), a)).collect()
+    }
+
+    /// The j-invariant.
+    #[getter]
+    fn j_invariant(&self, py: Python<'_>) -> Element {
+        Element::new(self.field.bind(py), &self.inner.j_invariant())
+    }
+
+    /// The generator G, or `None` if none was stated.
+    #[getter]
+    fn generator(slf: &Bound<'_, Self>) -> Option<Point> {
+        slf.get().inner.generator().map(|generator| Point::new(slf, generator))
+    }
+
+    /// The point at infinity.
+    #[getter]
+    fn infinity(slf: &Bound<'_, Self>) -> Point {
+        Point::new(slf, slf.get().inner.infinity())
+    }
+
+    /// The prime order of G, or `None` if none was stated.
+    #[getter]
+    fn subgroup_order(&self) -> Option<&BigUint> {
+        self.inner.subgroup_order()
+    }
+
+    /// The number of points over the subgroup's order, or `None` unless both are known.
+    #[getter]
+    fn cofactor(&self) -> Option<BigUint> {
+        Some(self.counted.get()? / self.inner.subgroup_order()?)
+    }
+
+    /// The number of points. It is counted if the field, or that of the j-invariant, has up to 80 bits.
+    /// Otherwise this raises `ValueError` until `count_points` has been called.
+    #[getter]
+    fn order(&self, py: Python<'_>) -> PyResult<&BigUint> {
+        self.unaided_order(py, None)
+    }
+
+    /// The number of points, for which this may run PARI/GP as `gp`. `timeout` is in seconds.
+    #[pyo3(signature = (timeout=None))]
+    fn count_points(&self, py: Python<'_>, timeout: Option<f64>) -> PyResult<&BigUint> {
+        self.count(|| patiently(py, timeout, |patience| self.inner.count_points(patience)))
+    }
+
+    #[pyo3(signature = (x, y=None))]
+    fn __call__<'py>(
+        slf: &Bound<'py, Self>,
+        x: &Bound<'py, PyAny>,
+        y: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, curve) = (slf.py(), slf.get());
+        let point = match y {
+            None => curve.point(x)?,
+            Some(y) => match curve.field.get().scalar(x)? {
+                Some(x) => curve.inner.point(&x, &curve.field.get().element(y)?).or_raise()?,
+                None => return Points::with_coordinates(slf, [x, y])?.into_bound_py_any(py),
+            },
+        };
+        Point::new(slf, point).into_bound_py_any(py)
+    }
+
+    /// The point with this x whose y has the smaller integer, or else `ValueError`.
+    fn lift_x(slf: &Bound<'_, Self>, x: &Bound<'_, PyAny>) -> PyResult<Point> {
+        let point =
+            slf.get().inner.lift_x_vartime(&slf.get().field.get().element(x)?).or_raise()?;
+        point.map_or_else(
+            || bad_value("no point of the curve has this x"),
+            |point| Ok(Point::new(slf, point)),
+        )
+    }
+
+    /// The point with this encoding, as in SEC 1. It need not be in the subgroup.
+    fn from_bytes(slf: &Bound<'_, Self>, data: &Bound<'_, PyAny>) -> PyResult<Point> {
+        let point = slf.get().inner.point_from_bytes(&argument::bytes("an encoded point", data)?);
+        Ok(Point::new(slf, point.or_raise()?))
+    }
+
+    /// A finite point of the whole group, not for secrets. A `seed` gives the same on every processor
+    /// and in every release.
+    #[pyo3(signature = (seed=None))]
+    fn random_point(slf: &Bound<'_, Self>, seed: Option<BigInt>) -> PyResult<Option<Point>> {
+        Ok(slf
+            .get()
+            .inner
+            .random_points(argument::seed(seed)?)
+            .next()
+            .map(|point| Point::new(slf, point)))
+    }
+
+    /// So many of those.
+    #[pyo3(signature = (count, seed=None))]
+    fn random_points(
+        slf: &Bound<'_, Self>,
+        count: BigInt,
+        seed: Option<BigInt>,
+    ) -> PyResult<Points> {
+        let length = argument::unsigned("count", count.clone())?;
+        Points::collect(
+            slf,
+            count,
+            slf.get().inner.random_points(argument::seed(seed)?).take(length),
+        )
+    }
+
+    /// All its points: infinity, and then by the integers of x and y.
+    ///
+    /// >>> [str(P) for P in fc.Curve(fc.GF(5), [3, 2]).points()]
+    /// ['infinity', '(1, 1)', '(1, 4)', '(2, 1)', '(2, 4)']
+    fn points(slf: &Bound<'_, Self>) -> PyResult<Points> {
+        let (curve, q) = (&slf.get().inner, slf.get().inner.field().order());
+        let abscissas =
+            (0..u64::try_from(q).unwrap_or(u64::MAX)).flat_map(|x| curve.field().element(x));
+        let pairs = abscissas.filter_map(|x| curve.lift_x_vartime(&x).ok()?).flat_map(|point| {
+            let negative = Some(-&point).filter(|negative| *negative != point);
+            [point].into_iter().chain(negative)
+        });
+        let most = q + 1_u8 + (q * 4_u8).sqrt();
+        Points::collect(slf, most.into(), [curve.infinity()].into_iter().chain(pairs))
+    }
+
+    /// Each point times its scalar, as `Points`, on all cores.
+    ///
+    /// `points=None` means the generator. One scalar or one point serves for all the others, and one
+    /// of each gives a `Point`. `method`, `window` and `affine` are as for `MultipleTable`.
+    /// `secret=True` takes constant time, but for Python's handling of the integers.
+    ///
+    /// >>> E = fc.Curve("P-256")
+    /// >>> E.multiply([1, 2, -1])[2] == -E.generator
+    /// True
+    #[pyo3(signature = (scalars, points=None, *, secret=false, method=None, window=None, affine=false))]
+    fn multiply<'py>(
+        slf: &Bound<'py, Self>,
+        scalars: &Bound<'py, PyAny>,
+        points: Option<&Bound<'py, PyAny>>,
+        secret: bool,
+        method: Option<&str>,
+        window: Option<BigInt>,
+        affine: bool,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let how = strategy::how(slf.get(), secret, (method, window, affine))?;
+        let terms = Terms::new(slf, scalars, points)?;
+        let products = Points::new(slf, terms.products(slf.py(), how)?);
+        let products = products.into_bound_py_any(slf.py())?;
+        if terms.is_single() { products.get_item(0) } else { Ok(products) }
+    }
+
+    /// The sum of those products, for far less than they would cost.
+    ///
+    /// >>> E = fc.Curve("secp256k1")
+    /// >>> E.msm([2, 3], [E.generator, -E.generator]) == -E.generator
+    /// True
+    #[pyo3(signature = (scalars, points=None, *, method=None, window=None, affine=false))]
+    fn msm(
+        slf: &Bound<'_, Self>,
+        scalars: &Bound<'_, PyAny>,
+        points: Option<&Bound<'_, PyAny>>,
+        method: Option<&str>,
+        window: Option<BigInt>,
+        affine: bool,
+    ) -> PyResult<Point> {
+        let strategy = strategy::named(slf.get(), (method, window, affine))?;
+        Ok(Point::new(slf, Terms::new(slf, scalars, points)?.sum(slf.py(), strategy)?))
+    }
+
+    /// The curve that becomes isomorphic to this one over the quadratic extension.
+    fn quadratic_twist(&self, py: Python<'_>) -> Self {
+        let twist = Self::in_field(self.field.bind(py), self.inner.quadratic_twist());
+        if let Some(order) = self.counted.get() {
+            let _ = twist.counted.set((self.inner.field().order() + 1_u8) * 2_u8 - order);
+        }
+        twist
+    }
+
+    /// An equal curve that computes in `field`: its own with other methods, or one that counts.
+    fn over(&self, py: Python<'_>, field: &Bound<'_, Field>) -> PyResult<Self> {
+        let inner = &field.get().inner;
+        Ok(Self::in_field(field, py.detach(|| self.inner.over(inner)).or_raise()?))
+    }
+
+    /// The text of its curve file.
+    fn to_json(&self) -> String {
+        self.inner.to_json()
+    }
+
+    /// Code that builds it, in the `language` "sage", "gp" or "rust".
+    fn to_code(&self, language: &str) -> PyResult<String> {
+        Ok(self.inner.to_code(match &*language.to_lowercase() {
+            "sage" => Language::Sage,
+            "gp" => Language::Gp,
+            "rust" => Language::Rust,
+            _ => return bad_value("the languages are sage, gp and rust"),
+        }))
+    }
+
+    fn __contains__(&self, point: &Bound<'_, PyAny>) -> bool {
+        self.point(point).is_ok()
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.inner == other.inner
+    }
+
+    fn __hash__(&self) -> u64 {
+        argument::hash(&self.inner)
+    }
+
+    fn __str__(&self) -> String {
+        self.inner.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        let name = self.inner.name().map_or(String::new(), |name| format!("{name}: "));
+        format!("Curve({name}{})", self.inner)
+    }
+
+    fn _repr_latex_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        package::formula(py, &self.inner)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        package::stored(py, "curve_1", (self.inner.to_json(),))
+    }
+}

@@ -1,0 +1,459 @@
+//! `GF`.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use fieldcurve::internals::parse_order;
+use fieldcurve::{BigInt, BigUint, FiniteField, Method};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+
+use crate::argument::{self, type_name};
+use crate::call::patiently;
+use crate::element::Element;
+use crate::embedding::Embedding;
+use crate::error::{OrRaise, bad_type, bad_value};
+use crate::method::{self, Counter};
+use crate::package;
+
+/// A finite field: from its notation or catalogue name, its order, or a prime and a degree.
+///
+/// `modulus` is a polynomial as text, its integer, or its coefficients, lowest first. `method` and
+/// `block` are as for `with_method`. `timeout` bounds the search for a default modulus, in seconds.
+///
+/// >>> fc.GF(2**8)
+/// GF('GF(2)[z]/(z^8+z^4+z^3+z^2+1)')
+/// >>> F = fc.GF(2**31 - 19, 6, modulus="z^6-2")
+/// >>> F == fc.GF("GF(2^31-19)[t]/(t^6-2)")
+/// True
+///
+/// Calling it makes an element from its integer or an expression, or an array from nested lists or a
+/// NumPy array of those.
+///
+/// >>> print(F("3*z+1") * F.gen, F([[1, 2], [3, 4]]).shape)
+/// 3*z^2+z (2, 2)
+#[pyclass(name = "GF", module = "fieldcurve", frozen, weakref)]
+pub struct Field {
+    pub inner: FiniteField,
+    base: OnceLock<Py<Field>>,
+    /// For the `method=` of single operations.
+    variants: Mutex<HashMap<String, FiniteField>>,
+}
+
+impl Field {
+    pub fn wrap(py: Python<'_>, inner: FiniteField) -> PyResult<Bound<'_, Self>> {
+        Bound::new(py, Self::of(inner))
+    }
+
+    fn of(inner: FiniteField) -> Self {
+        Self { inner, base: OnceLock::new(), variants: Mutex::default() }
+    }
+
+    /// `value` if it is a field, else the field that it names.
+    pub fn named<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Self>> {
+        match value.cast::<Self>() {
+            Ok(field) => Ok(field.clone()),
+            Err(_) => Bound::new(value.py(), Self::new(value, None, None, None, None, None)?),
+        }
+    }
+
+    /// The element that `value` stands for, unless it is no single value.
+    pub fn scalar(&self, value: &Bound<'_, PyAny>) -> PyResult<Option<fieldcurve::Element>> {
+        if let Ok(element) = value.cast::<Element>() {
+            self.check_over(element.get().field.get())?;
+            return self.inner.lift(&element.get().value()).map(Some).or_raise();
+        }
+        if let Ok(text) = value.cast::<PyString>() {
+            let text = text.to_str()?;
+            return value.py().detach(|| self.inner.evaluate_vartime(text)).map(Some).or_raise();
+        }
+        argument::integer(value).map(|integer| self.inner.element(integer)).transpose().or_raise()
+    }
+
+    pub fn element(&self, value: &Bound<'_, PyAny>) -> PyResult<fieldcurve::Element> {
+        let refuse = || {
+            bad_type(format!(
+                "expected an element, an integer or an expression, not {}",
+                type_name(value)
+            ))
+        };
+        self.scalar(value)?.map_or_else(refuse, Ok)
+    }
+
+    pub fn check_over(&self, other: &Self) -> PyResult<()> {
+        match self.inner.is_over(&other.inner) {
+            true => Ok(()),
+            false => {
+                bad_type(format!("an element of {} is not one of {}", other.inner, self.inner))
+            }
+        }
+    }
+
+    /// The same field, computing by the method of this name.
+    pub fn variant(&self, name: &str) -> PyResult<FiniteField> {
+        let mut variants = self.variants.lock().unwrap_or_else(PoisonError::into_inner);
+        if !variants.contains_key(name) {
+            let field = self.inner.with_vartime(method::named(name, None)?).or_raise()?;
+            variants.insert(name.to_owned(), field);
+        }
+        Ok(variants[name].clone())
+    }
+
+    fn with_methods(
+        field: FiniteField,
+        names: &Bound<'_, PyAny>,
+        block: Option<BigInt>,
+    ) -> PyResult<Self> {
+        let names = match names.extract::<String>() {
+            Ok(name) => vec![name],
+            Err(_) => argument::each(names, |name| name.extract())?,
+        };
+        let block = argument::optional("block", block)?;
+        let methods =
+            names.iter().map(|name| method::named(name, block)).collect::<PyResult<Vec<_>>>()?;
+        if block.is_some() && !methods.iter().any(|m| matches!(m, Method::KaratsubaByHalves { .. }))
+        {
+            return bad_value("block is for the method karatsuba-by-halves");
+        }
+        methods
+            .into_iter()
+            .try_fold(field, |field, m| field.with_vartime(m))
+            .map(Self::of)
+            .or_raise()
+    }
+}
+
+/// In the notation, where a long decimal would take long to write.
+fn literal(integer: &BigInt) -> String {
+    if integer.bits() <= 1024 { integer.to_string() } else { format!("{integer:#x}") }
+}
+
+/// GF(p) extended by a `modulus`: text, an integer or coefficients.
+fn with_modulus(
+    p: &BigUint,
+    modulus: &Bound<'_, PyAny>,
+    timeout: Option<f64>,
+) -> PyResult<FiniteField> {
+    let (py, prime) = (modulus.py(), format!("GF({})", literal(&p.clone().into())));
+    if let Ok(text) = modulus.extract::<String>() {
+        return patiently(py, timeout, |patience| {
+            FiniteField::new(&prime)?.extend_with(&text, patience)
+        });
+    }
+    let text = match argument::integer(modulus) {
+        Some(integer) => format!("{integer:#x}"),
+        None => {
+            let coefficients = argument::integers("a coefficient", modulus)?.into_iter();
+            let residues = coefficients.map(|c| c % BigInt::from(p.clone())).enumerate();
+            let terms =
+                residues.filter(|(_, c)| c.bits() > 0).map(|(k, c)| format!("+({c})*z^{k}"));
+            format!("0{}", terms.collect::<String>())
+        }
+    };
+    patiently(py, timeout, |patience| {
+        FiniteField::new_with(&format!("{prime}[z]/({text})"), patience)
+    })
+}
+
+fn of_order(
+    py: Python<'_>,
+    (order, degree): (&BigInt, Option<usize>),
+    modulus: Option<&Bound<'_, PyAny>>,
+    timeout: Option<f64>,
+) -> PyResult<FiniteField> {
+    let (p, power) = py.detach(|| parse_order(&literal(order))).or_raise()?;
+    if power > 1 && degree.is_some() {
+        return bad_value(format!(
+            "with a degree, the first argument is the prime, and not {p}^{power}"
+        ));
+    }
+    let degree = degree.or((power > 1).then_some(power));
+    let Some(modulus) = modulus else {
+        let text = format!("GF({}^{})", literal(&p.into()), degree.unwrap_or(1));
+        return patiently(py, timeout, |patience| FiniteField::new_with(&text, patience));
+    };
+    let field = with_modulus(&p, modulus, timeout)?;
+    match degree.filter(|&degree| degree != field.degree()) {
+        Some(degree) => {
+            bad_value(format!("the modulus has degree {}, not {degree}", field.degree()))
+        }
+        None => Ok(field),
+    }
+}
+
+#[pymethods]
+impl Field {
+    #[new]
+    #[pyo3(signature = (order, degree=None, *, modulus=None, method=None, block=None, timeout=None))]
+    fn new(
+        order: &Bound<'_, PyAny>,
+        degree: Option<BigInt>,
+        modulus: Option<&Bound<'_, PyAny>>,
+        method: Option<&Bound<'_, PyAny>>,
+        block: Option<BigInt>,
+        timeout: Option<f64>,
+    ) -> PyResult<Self> {
+        let (py, degree) = (order.py(), argument::optional("degree", degree)?);
+        let field = if let Some(order) = argument::integer(order) {
+            of_order(py, (&order, degree), modulus, timeout)?
+        } else if !order.is_instance_of::<PyString>() && !order.is_instance_of::<Self>() {
+            return bad_type(format!(
+                "a field is named by a string or its order, not {}",
+                type_name(order)
+            ));
+        } else if degree.is_some() || modulus.is_some() {
+            return bad_type(
+                "a degree or a modulus goes with an integer: to extend a field, call its extend()",
+            );
+        } else {
+            let text = order.str()?;
+            let text = text.to_str()?;
+            patiently(py, timeout, |patience| FiniteField::new_with(text, patience))?
+        };
+        Self::with_methods(field, method.unwrap_or(&().into_bound_py_any(py)?), block)
+    }
+
+    /// The names of the catalogue's fields, each with its notation.
+    #[staticmethod]
+    fn catalogue(py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
+        pyo3::types::IntoPyDict::into_py_dict(FiniteField::catalogue(), py)
+    }
+
+    /// The number of elements.
+    #[getter]
+    fn order(&self) -> &BigUint {
+        self.inner.order()
+    }
+
+    /// The prime p.
+    #[getter]
+    fn characteristic(&self) -> &BigUint {
+        self.inner.characteristic()
+    }
+
+    /// The degree over GF(p).
+    #[getter]
+    fn degree(&self) -> usize {
+        self.inner.degree()
+    }
+
+    /// The field below the top step, or `None` for GF(p).
+    #[getter]
+    fn base_field<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, Self>>> {
+        let Some(base) = self.inner.base_field() else { return Ok(None) };
+        if self.base.get().is_none() {
+            let _ = self.base.set(Self::wrap(py, base.clone())?.unbind());
+        }
+        Ok(self.base.get().map(|base| base.bind(py).clone()))
+    }
+
+    /// GF(p).
+    #[getter]
+    pub fn prime_field<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
+        slf.get()
+            .base_field(slf.py())?
+            .map_or_else(|| Ok(slf.clone()), |base| Self::prime_field(&base))
+    }
+
+    /// How it computes, in words that may change.
+    #[getter]
+    fn kernel(&self) -> &str {
+        self.inner.kernel_description()
+    }
+
+    /// The variable of the top step, or 1 in GF(p). It need not be primitive.
+    #[getter(r#gen)]
+    fn generator(slf: &Bound<'_, Self>) -> Element {
+        Element::new(slf, &slf.get().inner.generator())
+    }
+
+    /// 0.
+    #[getter]
+    fn zero(slf: &Bound<'_, Self>) -> Element {
+        Element::new(slf, &slf.get().inner.zero())
+    }
+
+    /// 1.
+    #[getter]
+    fn one(slf: &Bound<'_, Self>) -> Element {
+        Element::new(slf, &slf.get().inner.one())
+    }
+
+    fn __call__<'py>(
+        slf: &Bound<'py, Self>,
+        value: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        match slf.get().scalar(value)? {
+            Some(element) => Element::new(slf, &element).into_bound_py_any(slf.py()),
+            None => package::arrays(slf.py(), "from_values", (slf, value)),
+        }
+    }
+
+    /// The element with these coefficients over GF(p), lowest first, or the array with them along the
+    /// last axis. Each is taken modulo p, and missing ones are zero.
+    ///
+    /// >>> print(fc.GF(7, 3).from_coefficients([1, 3]))
+    /// 3*z+1
+    fn from_coefficients<'py>(
+        slf: &Bound<'py, Self>,
+        coefficients: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        package::arrays(slf.py(), "from_coefficients", (slf, coefficients))
+    }
+
+    /// The array whose integers have these 64-bit words along the last axis, lowest first. That is the
+    /// fast way in from NumPy for a large binary or prime field.
+    ///
+    /// >>> fc.GF(2**128).from_words(np.array([[5, 1]], np.uint64)).tolist() == [2**64 + 5]
+    /// True
+    fn from_words<'py>(
+        slf: &Bound<'py, Self>,
+        words: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        package::arrays(slf.py(), "from_words", (slf, words))
+    }
+
+    /// An array of zeros.
+    fn zeros<'py>(
+        slf: &Bound<'py, Self>,
+        shape: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        package::arrays(slf.py(), "zeros", (slf, shape))
+    }
+
+    /// An array of ones.
+    fn ones<'py>(slf: &Bound<'py, Self>, shape: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        package::arrays(slf.py(), "ones", (slf, shape))
+    }
+
+    /// The array of all its elements, in the order of their integers.
+    fn elements<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        package::arrays(slf.py(), "elements", (slf,))
+    }
+
+    /// A uniform element, or an array of this `shape`. They are not for secrets. A `seed` gives the
+    /// same on every processor and in every release.
+    #[pyo3(signature = (shape=None, *, seed=None))]
+    fn random<'py>(
+        slf: &Bound<'py, Self>,
+        shape: Option<&Bound<'py, PyAny>>,
+        seed: Option<BigInt>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let seed = argument::seed(seed)?;
+        match shape {
+            Some(shape) => package::arrays(slf.py(), "random", (slf, shape, seed)),
+            None => (slf.get().inner.random_elements(seed).next())
+                .map(|element| Element::new(slf, &element))
+                .into_bound_py_any(slf.py()),
+        }
+    }
+
+    /// The element with the least integer whose powers are all but zero. It factors q - 1, which may
+    /// take without end: `timeout` is in seconds.
+    #[pyo3(signature = (*, timeout=None))]
+    fn primitive_element(slf: &Bound<'_, Self>, timeout: Option<f64>) -> PyResult<Element> {
+        let field = &slf.get().inner;
+        Ok(Element::new(
+            slf,
+            &patiently(slf.py(), timeout, |patience| field.primitive_element(patience))?,
+        ))
+    }
+
+    /// One step up a tower. The `modulus` names one new variable.
+    ///
+    /// >>> fc.GF("cm31").extend("u^2-(i+2)") == fc.GF("qm31")
+    /// True
+    fn extend(&self, py: Python<'_>, modulus: &str) -> PyResult<Self> {
+        patiently(py, None, |patience| self.inner.extend_with(modulus, patience)).map(Self::of)
+    }
+
+    /// An equal field that computes by one of the papers' methods, or by each of a list. `block` is
+    /// the size at which "karatsuba-by-halves" stops, by default 1.
+    ///
+    /// >>> "Euclid" in fc.GF("oef-7").with_method("euclid-ip").kernel
+    /// True
+    #[pyo3(signature = (method, *, block=None))]
+    fn with_method(&self, method: &Bound<'_, PyAny>, block: Option<BigInt>) -> PyResult<Self> {
+        Self::with_methods(self.inner.clone(), method, block)
+    }
+
+    /// An equal field that counts its operations in `subfield`, by default GF(p), and its counter.
+    ///
+    /// >>> F, counter = fc.GF("tower-1a", method="quadratic-steps").counting()
+    /// >>> counter.of(lambda: F.gen * F.gen)["products"]
+    /// 27
+    #[pyo3(signature = (subfield=None))]
+    fn counting(
+        &self,
+        py: Python<'_>,
+        subfield: Option<&Bound<'_, Self>>,
+    ) -> PyResult<(Self, Counter)> {
+        let subfield = subfield.map_or(self.inner.prime_field(), |subfield| &subfield.get().inner);
+        let (field, counter) = py.detach(|| self.inner.counting(subfield)).or_raise()?;
+        Ok((Self::of(field), Counter(counter)))
+    }
+
+    /// The map into `target` that respects sums and products: an isomorphism if the orders are equal.
+    ///
+    /// It sends the variables, lowest first, to `images`, or else to the roots with the least integers.
+    ///
+    /// >>> tower, flat = fc.GF("qm31"), fc.GF(2**31 - 1, 4)
+    /// >>> phi = tower.embedding_into(flat)
+    /// >>> phi(tower("i")) ** 2 == -flat.one, phi.preimage(phi(tower.gen)) == tower.gen
+    /// (True, True)
+    #[pyo3(signature = (target, images=None, *, timeout=None))]
+    fn embedding_into(
+        slf: &Bound<'_, Self>,
+        target: &Bound<'_, Self>,
+        images: Option<&Bound<'_, PyAny>>,
+        timeout: Option<f64>,
+    ) -> PyResult<Embedding> {
+        let (from, to) = (&slf.get().inner, target.get());
+        let images =
+            images.map(|images| argument::each(images, |image| to.element(image))).transpose()?;
+        let inner = patiently(slf.py(), timeout, |patience| match &images {
+            Some(images) => from.embedding_with(&to.inner, images),
+            None => from.embedding_into(&to.inner, patience),
+        })?;
+        Ok(Embedding { inner, source: slf.clone().unbind(), target: target.clone().unbind() })
+    }
+
+    /// The larger of two fields, if one is a step of the other.
+    #[pyo3(name = "_join")]
+    pub fn join<'py>(
+        slf: &Bound<'py, Self>,
+        other: &Bound<'py, Self>,
+    ) -> PyResult<Bound<'py, Self>> {
+        let (ours, theirs) = (&slf.get().inner, &other.get().inner);
+        match (ours.is_over(theirs), theirs.is_over(ours)) {
+            (true, _) => Ok(slf.clone()),
+            (_, true) => Ok(other.clone()),
+            _ => bad_type(format!("{ours} and {theirs} are unrelated fields")),
+        }
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.inner == other.inner
+    }
+
+    fn __hash__(&self) -> u64 {
+        argument::hash(&self.inner)
+    }
+
+    fn __str__(&self) -> String {
+        self.inner.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("GF('{}')", self.inner)
+    }
+
+    fn _repr_latex_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        package::formula(py, &self.inner)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        package::stored(py, "field_1", (self.inner.to_string(),))
+    }
+}

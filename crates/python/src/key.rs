@@ -1,0 +1,319 @@
+//! `PrivateKey`, `PublicKey` and their files.
+
+use std::ffi::CString;
+use std::fs::File;
+use std::path::PathBuf;
+
+use fieldcurve::{Error, HashFunction, KeyFile, Secret, Signature};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyInt};
+
+use crate::argument::{self, bytes, bytes_or_text, type_name};
+use crate::curve::Curve;
+use crate::error::{OrRaise, WeakCurveWarning, bad_type, bad_value};
+use crate::package;
+use crate::point::Point;
+
+/// No order of a subgroup is longer.
+const MOST_SCALAR_BYTES: usize = 130;
+
+/// A private key: a scalar above 0 and below the order of its curve's generator.
+///
+/// Its operations take constant time, and its scalar is wiped with it. Python's own integers and
+/// bytes have neither property. It does not pickle: use `to_pem`.
+///
+/// >>> alice, bob = fc.PrivateKey.generate("B-283"), fc.PrivateKey.generate("B-283")
+/// >>> alice.exchange(bob.public_key) == bob.exchange(alice.public_key)
+/// True
+/// >>> alice.public_key.verify(alice.sign(b"hello"), b"hello")
+/// >>> alice
+/// PrivateKey(sect283r1, ..)
+#[pyclass(module = "fieldcurve", frozen)]
+pub struct PrivateKey {
+    inner: fieldcurve::PrivateKey,
+    /// Its curve.
+    #[pyo3(get)]
+    curve: Py<Curve>,
+}
+
+/// A public key: a finite point of its curve's subgroup, which is checked.
+#[pyclass(module = "fieldcurve", frozen)]
+pub struct PublicKey {
+    inner: fieldcurve::PublicKey,
+    /// Its curve.
+    #[pyo3(get)]
+    curve: Py<Curve>,
+}
+
+fn secret<'py>(
+    py: Python<'py>,
+    work: impl FnOnce() -> Result<Secret, Error> + Send,
+) -> PyResult<Bound<'py, PyBytes>> {
+    Ok(PyBytes::new(py, &py.detach(work).or_raise()?))
+}
+
+fn is_fixed(encoding: &str) -> PyResult<bool> {
+    match &*encoding.to_lowercase() {
+        "der" => Ok(false),
+        "fixed" => Ok(true),
+        _ => bad_value("a signature's encoding is \"der\" or \"fixed\""),
+    }
+}
+
+#[pymethods]
+impl PrivateKey {
+    #[new]
+    fn new(curve: &Bound<'_, PyAny>, scalar: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let (py, curve) = (curve.py(), Curve::named(curve)?);
+        let Ok(scalar) = py.import("operator")?.call_method1("index", (scalar,)) else {
+            return bad_type(format!("the scalar is an integer, not {}", type_name(scalar)));
+        };
+        // What is negative or too long is out of range, as 0 is.
+        let digits = scalar.call_method1("to_bytes", (MOST_SCALAR_BYTES, "big")).ok();
+        let digits = digits.as_ref().map(|digits| bytes("the scalar", digits)).transpose()?;
+        let inner = fieldcurve::PrivateKey::new(&curve.get().inner, &digits.unwrap_or_default());
+        Ok(Self { inner: inner.or_raise()?, curve: curve.unbind() })
+    }
+
+    /// A new key from the system's random source. Unless the curve's verdict is `ok`, this gives a
+    /// `WeakCurveWarning` with the reason.
+    #[staticmethod]
+    fn generate(curve: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let (py, curve) = (curve.py(), Curve::named(curve)?);
+        let on = &curve.get().inner;
+        let (inner, warning) =
+            py.detach(|| (fieldcurve::PrivateKey::generate(on), on.key_warning()));
+        let inner = inner.or_raise()?;
+        if let Some(warning) = warning {
+            PyErr::warn(py, &py.get_type::<WeakCurveWarning>(), &CString::new(warning)?, 1)?;
+        }
+        Ok(Self { inner, curve: curve.unbind() })
+    }
+
+    /// The secret integer.
+    #[getter]
+    fn scalar<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        py.get_type::<PyInt>().call_method1("from_bytes", (self.inner.scalar(), "big"))
+    }
+
+    /// Its public key.
+    #[getter]
+    fn public_key(&self, py: Python<'_>) -> PublicKey {
+        PublicKey { inner: self.inner.public_key().clone(), curve: self.curve.clone_ref(py) }
+    }
+
+    /// Signs by ECDSA, with the nonce of RFC 6979.
+    ///
+    /// `hash` is a name of `hashlib`. If `prehashed`, the message is its digest already. The `encoding`
+    /// is "der", or "fixed" for r and s at the length of the order.
+    #[pyo3(signature = (message, hash="sha256", *, prehashed=false, encoding="der"))]
+    fn sign(
+        &self,
+        message: &Bound<'_, PyAny>,
+        hash: &str,
+        prehashed: bool,
+        encoding: &str,
+    ) -> PyResult<Vec<u8>> {
+        let (hash, is_fixed): (HashFunction, _) = (hash.parse().or_raise()?, is_fixed(encoding)?);
+        let sign = if prehashed {
+            fieldcurve::PrivateKey::sign_digest
+        } else {
+            fieldcurve::PrivateKey::sign
+        };
+        let (py, message) = (message.py(), bytes("the message", message)?);
+        let signature = py.detach(|| sign(&self.inner, &message, hash)).or_raise()?;
+        if is_fixed {
+            signature.to_fixed(self.inner.curve()).or_raise()
+        } else {
+            Ok(signature.to_der())
+        }
+    }
+
+    /// ECDH: the x of the shared point, times the cofactor if asked. Derive keys from it with a KDF.
+    #[pyo3(signature = (peer, cofactor=false))]
+    fn exchange<'py>(
+        &self,
+        py: Python<'py>,
+        peer: &PublicKey,
+        cofactor: bool,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        secret(py, || match cofactor {
+            true => self.inner.exchange_with_cofactor(&peer.inner),
+            false => self.inner.exchange(&peer.inner),
+        })
+    }
+
+    /// ECMQV as in SP 800-56A, with this as the static key. In the one-pass scheme the responder's
+    /// static key stands for its ephemeral one.
+    fn mqv<'py>(
+        &self,
+        py: Python<'py>,
+        ephemeral: &Self,
+        peer_static: &PublicKey,
+        peer_ephemeral: &PublicKey,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        secret(py, || self.inner.mqv(&ephemeral.inner, &peer_static.inner, &peer_ephemeral.inner))
+    }
+
+    /// Its PKCS#8 in PEM, encrypted if there is a `password`.
+    #[pyo3(signature = (password=None))]
+    fn to_pem<'py>(
+        &self,
+        py: Python<'py>,
+        password: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let password =
+            password.map(|password| bytes_or_text("the password", password)).transpose()?;
+        secret(py, || {
+            password.map_or_else(
+                || Ok(self.inner.to_pem()),
+                |password| self.inner.to_encrypted_pem(password),
+            )
+        })
+    }
+
+    /// Its PKCS#8 in DER, not encrypted.
+    fn to_der<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &self.inner.to_der())
+    }
+
+    /// The public keys tell, and they are no secret.
+    fn __eq__(&self, other: &Self) -> bool {
+        self.inner.public_key() == other.inner.public_key()
+    }
+
+    fn __hash__(&self) -> u64 {
+        argument::hash(self.inner.public_key())
+    }
+
+    fn __repr__(&self) -> String {
+        format!("{:?}", self.inner)
+    }
+
+    fn __reduce__(&self) -> PyResult<()> {
+        bad_type(
+            "a private key does not pickle, so that it is not stored by accident: use to_pem()",
+        )
+    }
+}
+
+#[pymethods]
+impl PublicKey {
+    #[new]
+    fn new(py: Python<'_>, point: &Point) -> PyResult<Self> {
+        let inner = py.detach(|| fieldcurve::PublicKey::new(&point.inner)).or_raise()?;
+        Ok(Self { inner, curve: point.curve.clone_ref(py) })
+    }
+
+    /// The generator times the private scalar.
+    #[getter]
+    fn point(&self, py: Python<'_>) -> PyResult<Point> {
+        Ok(Point::new(
+            self.curve.bind(py),
+            self.curve.get().inner.lift(&self.inner.point()).or_raise()?,
+        ))
+    }
+
+    /// Checks an ECDSA signature: returns `None`, or raises `InvalidSignature`. The options are those
+    /// of `PrivateKey.sign`.
+    #[pyo3(signature = (signature, message, hash="sha256", *, prehashed=false, encoding="der"))]
+    fn verify(
+        &self,
+        signature: &Bound<'_, PyAny>,
+        message: &Bound<'_, PyAny>,
+        hash: &str,
+        prehashed: bool,
+        encoding: &str,
+    ) -> PyResult<()> {
+        let (py, hash): (_, HashFunction) = (message.py(), hash.parse().or_raise()?);
+        let (signature, message) =
+            (bytes("the signature", signature)?, bytes("the message", message)?);
+        let signature = match is_fixed(encoding)? {
+            true => Signature::from_fixed(self.inner.curve(), &signature),
+            false => Signature::from_der(&signature),
+        };
+        let verify = if prehashed {
+            fieldcurve::PublicKey::verify_digest
+        } else {
+            fieldcurve::PublicKey::verify
+        };
+        py.detach(|| verify(&self.inner, &signature?, &message, hash)).or_raise()
+    }
+
+    /// Its SubjectPublicKeyInfo in PEM.
+    fn to_pem(&self) -> Vec<u8> {
+        self.inner.to_pem().into_bytes()
+    }
+
+    /// The same in DER.
+    fn to_der(&self) -> Vec<u8> {
+        self.inner.to_der()
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.inner == other.inner
+    }
+
+    fn __hash__(&self) -> u64 {
+        argument::hash(&self.inner)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("{:?}", self.inner)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        package::stored(py, "public_key_1", (self.inner.to_der(),))
+    }
+}
+
+fn key_file(
+    data: &Bound<'_, PyAny>,
+    password: Option<&Bound<'_, PyAny>>,
+    curve: Option<&Bound<'_, PyAny>>,
+) -> PyResult<KeyFile> {
+    let file = match data.hasattr("__fspath__")? {
+        true => KeyFile::read(File::open(data.extract::<PathBuf>()?)?),
+        false => KeyFile::read(&*bytes_or_text("a key file", data)?),
+    };
+    let password = password.map(|password| bytes_or_text("the password", password)).transpose()?;
+    let file = password.into_iter().fold(file.or_raise()?, KeyFile::with_password);
+    Ok(curve
+        .map(Curve::named)
+        .transpose()?
+        .into_iter()
+        .fold(file, |file, curve| file.with_curve(&curve.get().inner)))
+}
+
+/// The private key in `data`: the contents of a file as bytes or text, or a `pathlib.Path`.
+///
+/// It reads SEC 1 and PKCS#8, in PEM or DER, or a scalar in hex if the `curve` is given.
+///
+/// >>> key = fc.load_private_key("0x1234", curve="P-256")
+/// >>> fc.load_private_key(key.to_pem("secret"), password="secret").scalar
+/// 4660
+#[pyfunction]
+#[pyo3(signature = (data, password=None, *, curve=None))]
+pub fn load_private_key(
+    data: &Bound<'_, PyAny>,
+    password: Option<&Bound<'_, PyAny>>,
+    curve: Option<&Bound<'_, PyAny>>,
+) -> PyResult<PrivateKey> {
+    let (py, file) = (data.py(), key_file(data, password, curve)?);
+    let inner = py.detach(|| file.private_key()).or_raise()?;
+    Ok(PrivateKey { curve: Py::new(py, Curve::wrap(py, inner.curve().clone())?)?, inner })
+}
+
+/// The public key in `data`: of a public or private key's file, of a certificate, or a point in hex if
+/// the `curve` is given.
+#[pyfunction]
+#[pyo3(signature = (data, password=None, *, curve=None))]
+pub fn load_public_key(
+    data: &Bound<'_, PyAny>,
+    password: Option<&Bound<'_, PyAny>>,
+    curve: Option<&Bound<'_, PyAny>>,
+) -> PyResult<PublicKey> {
+    let (py, file) = (data.py(), key_file(data, password, curve)?);
+    let inner = py.detach(|| file.public_key()).or_raise()?;
+    Ok(PublicKey { curve: Py::new(py, Curve::wrap(py, inner.curve().clone())?)?, inner })
+}

@@ -1,0 +1,56 @@
+//! `fieldcurve._native`: the classes of the Python package, but for its arrays.
+//!
+//! The doc comments here are the docstrings, and their examples run as Python tests.
+
+mod argument;
+mod call;
+mod curve;
+mod element;
+mod embedding;
+mod error;
+mod field;
+mod key;
+mod method;
+mod package;
+mod point;
+mod points;
+mod report;
+mod search;
+mod store;
+mod strategy;
+
+use pyo3::prelude::*;
+
+#[pymodule(gil_used = true)]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        call::{get_threads, set_threads},
+        curve::Curve,
+        element::Element,
+        embedding::Embedding,
+        error::{InvalidSignature, WeakCurveWarning},
+        field::Field,
+        key::{PrivateKey, PublicKey, load_private_key, load_public_key},
+        method::{Counter, PowerTable},
+        point::Point,
+        points::Points,
+        report::{audit, compare, reproduce, suggest, vectors},
+        search::Search,
+        store::Store,
+        strategy::MultipleTable,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the `fieldcurve` command, and gives its exit code.
+    #[pyfunction]
+    fn command(py: Python<'_>, words: Vec<OsString>) -> u8 {
+        py.detach(|| fieldcurve_cli::run(&words))
+    }
+}

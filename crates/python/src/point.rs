@@ -1,0 +1,150 @@
+//! `Point`.
+
+use fieldcurve::{BigInt, BigUint};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+
+use crate::call::patiently;
+use crate::curve::Curve;
+use crate::element::{Element, not_implemented};
+use crate::error::{bad_type, bad_value};
+use crate::{argument, package};
+
+pub const NO_COORDINATES: &str = "the point at infinity has no coordinates";
+
+/// A point of a curve, made by calling the curve. Its operators are for public data.
+///
+/// >>> P = fc.Curve(fc.GF(23), [1, 1])(3, 10)
+/// >>> print(P + P, -P, 14 * P, 28 * P, P.order())
+/// (7, 12) (3, 13) (4, 0) infinity 28
+#[pyclass(module = "fieldcurve", frozen)]
+pub struct Point {
+    /// The curve that it lies on.
+    #[pyo3(get)]
+    pub curve: Py<Curve>,
+    pub inner: fieldcurve::Point,
+}
+
+/// `point` as one of `curve`, which must have its equation.
+pub fn on(curve: &fieldcurve::Curve, point: &fieldcurve::Point) -> PyResult<fieldcurve::Point> {
+    let refuse = |_| bad_type(format!("a point of {:?} is not one of {curve:?}", point.curve()));
+    curve.lift(point).or_else(refuse)
+}
+
+pub fn text(point: &fieldcurve::Point) -> String {
+    point.coordinates().map_or("infinity".into(), |(x, y)| format!("({x}, {y})"))
+}
+
+impl Point {
+    /// For a point of this very `curve`.
+    pub fn new(curve: &Bound<'_, Curve>, inner: fieldcurve::Point) -> Self {
+        Self { curve: curve.clone().unbind(), inner }
+    }
+
+    fn sibling(&self, py: Python<'_>, inner: fieldcurve::Point) -> Self {
+        Self::new(self.curve.bind(py), inner)
+    }
+
+    fn coordinates(&self, py: Python<'_>) -> PyResult<(Element, Element)> {
+        let Some((x, y)) = self.inner.coordinates() else { return bad_value(NO_COORDINATES) };
+        let field = self.curve.get().field.bind(py);
+        Ok((Element::new(field, &x), Element::new(field, &y)))
+    }
+}
+
+#[pymethods]
+impl Point {
+    /// The abscissa. Infinity has none, and raises `ValueError`.
+    #[getter]
+    fn x(&self, py: Python<'_>) -> PyResult<Element> {
+        Ok(self.coordinates(py)?.0)
+    }
+
+    /// The ordinate, likewise.
+    #[getter]
+    fn y(&self, py: Python<'_>) -> PyResult<Element> {
+        Ok(self.coordinates(py)?.1)
+    }
+
+    /// Whether it is the point at infinity.
+    #[getter]
+    fn is_infinity(&self) -> bool {
+        self.inner.is_infinity()
+    }
+
+    /// Its encoding, as in SEC 1.
+    #[pyo3(signature = (compressed=false))]
+    fn to_bytes(&self, compressed: bool) -> Vec<u8> {
+        self.inner.to_bytes(compressed)
+    }
+
+    /// Whether it lies in the curve's subgroup of prime order.
+    fn is_in_subgroup(&self, py: Python<'_>) -> PyResult<bool> {
+        let answer = py.detach(|| self.inner.is_in_subgroup());
+        answer.map_or_else(|| bad_value("the curve has no stated subgroup_order"), Ok)
+    }
+
+    /// The least k > 0 for which `k * self` is infinity. It may need the curve's `order`, and to factor
+    /// that: `timeout` is in seconds.
+    #[pyo3(signature = (*, timeout=None))]
+    fn order(&self, py: Python<'_>, timeout: Option<f64>) -> PyResult<BigUint> {
+        let curve = self.curve.get();
+        let subgroup =
+            curve.inner.subgroup_order().filter(|_| self.inner.is_in_subgroup() == Some(true));
+        let multiple = subgroup.map_or_else(|| curve.unaided_order(py, timeout), Ok)?;
+        patiently(py, timeout, |patience| self.inner.order_vartime(multiple, patience))
+    }
+
+    fn __add__(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+        Ok(self.sibling(py, &self.inner + on(self.inner.curve(), &other.inner)?))
+    }
+
+    fn __sub__(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+        Ok(self.sibling(py, &self.inner - on(self.inner.curve(), &other.inner)?))
+    }
+
+    fn __neg__(&self, py: Python<'_>) -> Self {
+        self.sibling(py, -&self.inner)
+    }
+
+    fn __mul__<'py>(&self, scalar: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let py = scalar.py();
+        let product = |k: BigInt| self.sibling(py, py.detach(|| self.inner.mul_vartime(&k)));
+        argument::integer(scalar)
+            .map_or_else(|| not_implemented(py), |k| product(k).into_bound_py_any(py))
+    }
+
+    fn __rmul__<'py>(&self, scalar: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        self.__mul__(scalar)
+    }
+
+    /// So that a NumPy integer leaves its product to this class.
+    #[classattr]
+    fn __array_ufunc__() -> Option<()> {
+        None
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.inner == other.inner
+    }
+
+    fn __hash__(&self) -> u64 {
+        argument::hash(&self.inner)
+    }
+
+    fn __str__(&self) -> String {
+        text(&self.inner)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Point({}, {:?})", text(&self.inner), self.inner.curve())
+    }
+
+    fn _repr_latex_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        package::formula(py, text(&self.inner))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        package::stored(py, "point_1", (&self.curve, self.inner.to_bytes(false)))
+    }
+}

@@ -1,0 +1,204 @@
+"""Between stores and what Python has: nested lists, integers and NumPy arrays."""
+
+from __future__ import annotations
+
+import array
+import operator
+from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._native import GF, Element, Store
+
+Shape = tuple[int, ...]
+Part = tuple[Store, NDArray[Any]]
+
+MOST_DIMENSIONS = 32
+
+# So many Python integers are converted between two looks for Ctrl-C.
+PIECE = 1 << 16
+
+LITTLE: Iterable[Literal["little"]] = repeat("little")
+
+
+def whole(store: Store) -> Part:
+    return store, store.layout
+
+
+def as_shape(shape: Any) -> Shape:
+    lengths = tuple(map(operator.index, shape if np.ndim(shape) else [shape]))
+    if min(lengths, default=0) < 0:
+        raise ValueError(f"the shape {lengths} has a negative length")
+    return lengths
+
+
+def is_nested(value: object) -> bool:
+    """Bytes are not: they might be one integer or many."""
+    if isinstance(value, (str, bytes, bytearray, memoryview)):
+        return False
+    return isinstance(value, Sequence) or getattr(value, "ndim", 0) > 0
+
+
+def flattened(values: Any) -> tuple[Shape, list[Any]]:
+    """NumPy would turn some integers into floats, and forget the field of an inner array."""
+    if isinstance(values, np.ndarray):
+        return values.shape, values.ravel().tolist()
+    shape: Shape = ()
+    level = [values]
+    while level and is_nested(level[0]):
+        if len(shape) == MOST_DIMENSIONS:
+            raise ValueError(f"an array is over the limit of {MOST_DIMENSIONS} dimensions")
+        shape += (len(level[0]),)
+        if not all(is_nested(row) and len(row) == shape[-1] for row in level):
+            raise ValueError("the nested lists differ in length")
+        level = list(level[0] if len(level) == 1 else chain.from_iterable(level))
+    return shape, level
+
+
+def is_plain(values: object) -> bool:
+    """Whether it is an array of machine integers. Any other array but one of objects is refused."""
+    if isinstance(values, np.ma.MaskedArray):
+        raise TypeError("a masked array has no place for its mask here: call its filled()")
+    if not isinstance(values, np.ndarray) or values.dtype.kind in "OU" or values.size == 0:
+        return False
+    if values.dtype.kind not in "iub":
+        raise TypeError(f"expected integers, not {values.dtype}")
+    return True
+
+
+def as_integers(values: Any) -> NDArray[Any]:
+    """An array of machine integers, or of Python's."""
+    if is_plain(values):
+        return np.asarray(values)
+    shape, items = flattened(values)
+    try:
+        integers = list(map(operator.index, items))
+    except TypeError:
+        other = next(item for item in items if not isinstance(item, (int, np.integer)))
+        raise TypeError(f"expected integers, not {type(other).__name__}") from None
+    try:
+        return np.array(integers, np.int64).reshape(shape)
+    except OverflowError:
+        return np.array(integers, object).reshape(shape)
+
+
+def _table(values: NDArray[Any], width: int) -> NDArray[Any]:
+    """Rows of unsigned words, with no copy if that can be."""
+    values = np.require(np.asarray(values), values.dtype.newbyteorder("="), ["C", "A"])
+    return values.reshape(-1, width).view(f"u{values.itemsize}")
+
+
+def _is_natural(values: NDArray[Any]) -> bool:
+    return values.dtype.kind != "i" or values.size == 0 or bool(values.min() >= 0)
+
+
+def _words_of_items(field: GF, items: list[Any], width: int) -> NDArray[np.uint64]:
+    def pack(integers: Iterable[int]) -> NDArray[np.uint64]:
+        if width == 1:
+            return np.frombuffer(array.array("Q", integers), np.uint64)
+        pieces = map(int.to_bytes, integers, repeat(8 * width), LITTLE)
+        return np.frombuffer(b"".join(pieces), "<u8")
+
+    def integer(item: Any) -> int:
+        if isinstance(item, np.bool_):
+            return int(item)
+        if is_nested(item):
+            raise ValueError("the nested lists differ in length")
+        if not isinstance(item, (Element, str)) and not hasattr(item, "__index__"):
+            raise TypeError(f"expected integers, not {type(item).__name__}")
+        return int(field(item if isinstance(item, (Element, str)) else operator.index(item)))
+
+    try:
+        return pack(items).reshape(-1, width)
+    except (TypeError, OverflowError):
+        return pack(map(integer, items)).reshape(-1, width)
+
+
+def from_values(field: GF, values: Any) -> tuple[Store, Shape]:
+    """From the elements' integers, or from anything else that the field reads."""
+    if is_plain(values):
+        if _is_natural(values):
+            return Store.from_words(field, _table(values, 1), False), values.shape
+        # The size of the least integer wraps around, to itself as an unsigned word.
+        signed = np.asarray(values).reshape(-1)
+        sizes = Store.from_words(field, _table(np.abs(signed), 1), False)
+        signs = np.array([0, 1], np.uintp)[(signed < 0).view(np.uint8)]
+        units, _ = from_values(field.prime_field, [1, -1])
+        return Store.combine("*", whole(sizes), (units, signs)), values.shape
+
+    shape, items = flattened(values)
+    width = -(-(field.order - 1).bit_length() // 64)
+    words = np.empty((len(items), width), np.uint64)
+    for start in range(0, len(items), PIECE):
+        words[start : start + PIECE] = _words_of_items(field, items[start : start + PIECE], width)
+    return Store.from_words(field, words, False), shape
+
+
+def from_words(field: GF, words: Any) -> tuple[Store, Shape]:
+    if not (isinstance(words, np.ndarray) and words.dtype.kind in "iu" and words.itemsize == 8):
+        raise TypeError("the words are a NumPy array of uint64")
+    if words.ndim == 0 or words.shape[-1] == 0 or not _is_natural(words):
+        raise ValueError("the last axis must have at least one word, and none is negative")
+    return Store.from_words(field, _table(words, words.shape[-1]), False), words.shape[:-1]
+
+
+def from_coefficients(field: GF, values: Any, residues: Part | None) -> tuple[Store, Shape]:
+    """From integers, or from their `residues` if they are in an array over GF(p) already."""
+    p, degree = field.characteristic, field.degree
+    if residues is not None:
+        shape = residues[1].shape
+    elif is_plain(values) and p < 2**64 and (p == 2 or _is_natural(values)):
+        shape = values.shape
+    else:
+        store, shape = from_values(field.prime_field, values)
+        residues = whole(store)
+    if not shape:
+        raise TypeError("the coefficients are a list or an array")
+    if shape[-1] > degree:
+        raise ValueError(f"an element of {field} has {degree} coefficients, not {shape[-1]}")
+
+    digits = np.asarray(values) if residues is None else Store.words(residues, True)
+    words = -(-p.bit_length() // 64)
+    digits = digits.reshape(int(np.prod(shape[:-1])), shape[-1] * words)
+    if p == 2:
+        bits = digits if digits.dtype == bool else digits.astype(np.uint8, copy=False) & 1
+        packed = _padded(np.packbits(bits, axis=1, bitorder="little"), -(-degree // 64) * 8)
+        digits = np.ascontiguousarray(packed).view("<u8")
+    else:
+        digits = _padded(digits, degree * words)
+    return Store.from_words(field, _table(digits, digits.shape[1]), True), shape[:-1]
+
+
+def _padded(table: NDArray[Any], width: int) -> NDArray[Any]:
+    missing = width - table.shape[1]
+    return np.pad(table, [(0, 0), (0, missing)]) if missing else table
+
+
+def _integers(words: NDArray[np.uint64], bound: int) -> NDArray[Any]:
+    """One integer below `bound` for each row."""
+    if bound <= 2**64:
+        return words.reshape(-1).view(np.int64 if bound <= 2**63 else np.uint64)
+    rows = words.astype("<u8", copy=False).view(f"V{8 * words.shape[1]}").reshape(-1)
+    integers = np.empty(len(rows), object)
+    for start in range(0, len(rows), PIECE):
+        piece = rows[start : start + PIECE].tolist()
+        converted = map(int.from_bytes, piece, LITTLE)
+        integers[start : start + PIECE] = np.fromiter(converted, object, len(piece))
+    return integers
+
+
+def to_integers(part: Part) -> NDArray[Any]:
+    store, layout = part
+    return _integers(Store.words(part, False), store.field.order).reshape(layout.shape)
+
+
+def to_coefficients(part: Part) -> NDArray[Any]:
+    field, digits = part[0].field, Store.words(part, True)
+    p, shape = field.characteristic, (*part[1].shape, field.degree)
+    if p == 2:
+        octets = digits.astype("<u8", copy=False).view(np.uint8)
+        return np.unpackbits(octets, axis=1, count=field.degree, bitorder="little").reshape(shape)
+    return _integers(digits.reshape(-1, digits.shape[1] // field.degree), p).reshape(shape)

@@ -1,0 +1,339 @@
+"""Arrays against single elements, and their shapes against NumPy's."""
+
+import functools
+import operator
+import os
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as shapes
+
+import fieldcurve as fc
+
+# One of each layout, and each way in and out.
+FIELDS = [
+    "GF(2)",
+    "GF(3)",
+    "m31",
+    "GF(2^32-5)",
+    "goldilocks",
+    "GF(2^255-19)",
+    "GF(2^8)",
+    "GF(2^128)",
+    "GF(2^163)",
+    "GF(2^600)",
+    "GF(3^40)",
+    "qm31",
+    "babybear5",
+    "goldilocks2",
+    "goldilocks5",
+    "paff-large-64",
+    "GF((2^127-1)^2)",
+    "composite-176",
+    "GF(2^3)[y]/(y^2+y+1)",
+    "GF(2^400)[y]/(y^3+z)",
+    "tower-1a",
+]
+field = functools.cache(fc.GF)
+every_field = pytest.mark.parametrize("name", FIELDS)
+
+
+def objects(array):
+    """A NumPy array of its elements, which computes on one at a time."""
+    return np.frompyfunc(array.field, 1, 1)(np.asarray(array))
+
+
+def same(array, expected):
+    expected = np.asarray(expected, object)
+    return array.shape == expected.shape and list(array.ravel()) == list(expected.ravel())
+
+
+def nonzero(F, shape, seed):
+    A = F.random(shape, seed=seed)
+    return np.where(A == 0, 1, A)
+
+
+@every_field
+def test_conversions(name):
+    F = field(name)
+    p, n = F.characteristic, F.degree
+    integers = [0, 1, F.order - 1, *(pow(7, 999 + k, F.order) for k in range(34))]
+    coefficients = [[k // p**i % p for i in range(n)] for k in integers]
+    A = F(integers)
+    assert [int(a) for a in A] == A.tolist() == np.asarray(A).tolist() == integers
+    assert [a.coefficients for a in A] == A.coefficients.tolist() == coefficients
+    others = [
+        F(np.array(integers, object)),
+        F([F(k) for k in integers]),
+        F(np.asarray(A)),
+        -F([-k for k in integers]),
+        F.from_words(A.words),
+        F.from_coefficients(coefficients),
+        F.from_coefficients(A.coefficients),
+        F.from_coefficients(np.array(coefficients, object) - 5 * p),
+        F.from_coefficients(F.prime_field(coefficients)),
+    ]
+    assert all(other.tolist() == integers for other in others)
+    assert F.random(3, seed=5)[0] == F.random(seed=5)
+
+
+@every_field
+def test_arithmetic(name):
+    F = field(name)
+    A, B = F.random(37, seed=1), nonzero(F, 37, 2)
+    a, b = objects(A), objects(B)
+    for operation in (operator.add, operator.sub, operator.mul, operator.truediv):
+        assert same(operation(A, B), operation(a, b))
+        assert same(operation(A[3:], B[:2:-1]), operation(a[3:], b[:2:-1]))
+        assert same(operation(A[0], B), [operation(a[0], y) for y in b])
+    for k in (0, 1, -3, F.order - 1, 3 * F.order // 2)[: 3 if F.order > 2**600 else 5]:
+        assert same(B**k, b**k)
+    assert same(B ** np.arange(-7, 30), b ** np.arange(-7, 30))
+    assert same(B[0] ** np.arange(-2, 9), [b[0] ** k for k in range(-2, 9)])
+    assert same(-A, -a) and same(np.arange(-7, 30) * A, np.arange(-7, 30) * a)
+    assert (A.sum(), B.prod(), A @ B) == (a.sum(), b.prod(), a @ b)
+    assert (A[:9] == np.where(np.arange(9) % 2, A[:9], A[:9] + 1)).tolist() == [0, 1] * 4 + [0]
+    for method in ("norm", "trace", "frobenius"):
+        assert same(getattr(A[:3], method)(), [getattr(x, method)() for x in a[:3]])
+    assert same((A[:3] ** 2).sqrt(), [(x * x).sqrt() for x in a[:3]])
+    assert A[:5].is_square().tolist() == [x.is_square() for x in a[:5]]
+
+
+@every_field
+def test_lower_steps_lift(name):
+    F = below = field(name)
+    A = F.random((3, 11), seed=1)
+    while (below := below.base_field) is not None:
+        B = below.random(11, seed=2)
+        assert same(A * B, objects(A) * objects(B)) and same(B - A, objects(B) - objects(A))
+        assert same(B * A, objects(A * B)) and same(A @ B, objects(A) @ objects(B))
+        assert F(B).field is F and F(B).tolist() == B.tolist() and (F(B) == B).all()
+
+
+@pytest.mark.parametrize("backend", ["portable", "avx2"])
+def test_other_backends_give_the_same(backend, python):
+    code = f"""
+import hashlib
+for F in map(fc.GF, {FIELDS}):
+    A, b = F.random((3, 21), seed=1), F.prime_field.random(21, seed=2)
+    C = F((A.T[::-1].T * b + A).tolist()) ** 3
+    print(hashlib.sha256(repr([C.tolist(), (C @ A.T).coefficients.tolist()]).encode()).hexdigest())
+"""
+    assert python(code, FIELDCURVE_BACKEND=backend) == python(code)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_many_tiles(threads):
+    p, shape = 2**31 - 1, (701, 1009)
+    a, b = np.random.default_rng(1).integers(1, p, (2, *shape))
+    A, B = fc.GF(p)(a), fc.GF(p)(b)
+    fc.set_threads(threads)
+    try:
+        assert np.array_equal(np.asarray(A.T * B.T - A[:, 5]), (a.T * b.T - a[:, 5]) % p)
+        assert (A / B * B == A).all() and (A ** (p - 1) == 1).all()
+        for axis in (None, 0, 1):
+            assert np.array_equal(A.sum(axis), a.sum(axis) % p)
+            assert np.all(A.prod(axis) * B.prod(axis) == (A * B).prod(axis))
+        assert A.ravel() @ B.ravel() == (a * b % p).sum() % p
+        A[600, 3] = A[700, 0] = 0
+        with pytest.raises(ZeroDivisionError, match=r"at index \(600, 3\)"):
+            A.inverse()
+    finally:
+        fc.set_threads(None)
+
+
+def numbered(name, shape):
+    """An array whose integers are all different, with those."""
+    integers = np.arange(np.prod(shape, dtype=int)).reshape(shape)
+    return field(name)(integers.ravel()).reshape(shape), integers
+
+
+LAYOUTS = pytest.mark.parametrize("name", ["m31", "qm31", "GF(2^163)"])
+SHAPES = shapes.array_shapes(min_dims=1, max_dims=3, min_side=0, max_side=40)
+
+
+def keys(shape):
+    basic = shapes.basic_indices(shape, allow_newaxis=True)
+    masks = shapes.arrays(bool, shape[:1]) | shapes.arrays(bool, shape[:2])
+    return basic | masks | (shapes.integer_array_indices(shape) if all(shape) else basic)
+
+
+@LAYOUTS
+@settings(max_examples=150)
+@given(data=st.data())
+def test_indexing_and_assignment_follow_numpy(name, data):
+    whole, expected = numbered(name, data.draw(SHAPES))
+    order = data.draw(st.permutations(range(whole.ndim)))
+    A, a = whole.transpose(order)[::-1], expected.transpose(order)[::-1]
+    key = data.draw(keys(a.shape))
+    assert np.shape(a[key]) == getattr(A[key], "shape", ()) and np.all(A[key] == a[key])
+
+    shape = np.shape(a[key])[data.draw(st.integers(0, 3)) :]
+    values = 10**6 + np.arange(np.prod(shape, dtype=int)).reshape(shape)
+    A[key], a[key] = field(name)(values), values
+    assert whole.tolist() == expected.tolist()
+
+
+@LAYOUTS
+@given(shapes.mutually_broadcastable_shapes(num_shapes=2, min_side=0, max_side=9, max_dims=3))
+def test_broadcasting_follows_numpy(name, drawn):
+    (A, a), (B, b) = (numbered(name, shape) for shape in drawn.input_shapes)
+    assert (A + B).tolist() == (a + b).tolist() and np.array_equal(A == B, a == b)
+
+
+@pytest.mark.parametrize("name", ["m31", "qm31"])
+@settings(max_examples=60)
+@given(data=st.data())
+def test_reductions_and_matmul_follow_numpy(name, data):
+    A, a = numbered(name, data.draw(SHAPES))
+    axes, keepdims = data.draw(shapes.valid_tuple_axes(a.ndim)), data.draw(st.booleans())
+    assert np.array_equal(np.sum(A, axes, keepdims=keepdims), a.sum(axes, keepdims=keepdims))
+
+    signature = np.matmul.signature
+    drawn = shapes.mutually_broadcastable_shapes(signature=signature, max_side=7, max_dims=2)
+    (A, a), (B, b) = (numbered(name, shape) for shape in data.draw(drawn).input_shapes)
+    assert all(np.array_equal(product, a @ b) for product in (A @ B, a @ B, A @ b))
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda a: np.concatenate([a, a[:1]]),
+        lambda a: np.concatenate((a, a.T), axis=None),
+        lambda a: np.concatenate([a, np.ones((3, 1), int)], axis=-1),
+        lambda a: np.stack([a, a + a], axis=-1),
+        lambda a: np.vstack([a, a[0]]),
+        lambda a: np.hstack([a, a]),
+        lambda a: np.hstack([a[0], a[1]]),
+        lambda a: np.where(np.eye(3, 4, dtype=bool), a[0], 7),
+        lambda a: np.add(np.multiply(a, a), np.square(np.subtract(a, a[0]))),
+        lambda a: np.power(a, [0, 1, 2, 3]),
+        lambda a: np.add.reduce(a) + np.multiply.reduce(a, axis=0),
+        lambda a: np.multiply.outer(a, a[0]) + np.outer(a[0], a[1]),
+        lambda a: np.dot(a, a.T) + np.matmul(a, a.T),
+        lambda a: np.prod(a, axis=1) + np.diagonal(a),
+        lambda a: np.zeros_like(a) + np.ones_like(a) + np.copy(a),
+        lambda a: np.roll(np.flip(a, 1), 5) + np.tile(a[0], (3, 1)),
+        lambda a: np.reshape(a.T, (2, 6), order="F") + np.reshape(a.T, (2, 6)),
+        lambda a: np.repeat(np.take(a, [3, 0], axis=1), 2),
+        lambda a: np.squeeze(np.moveaxis(np.expand_dims(a, 0), 1, 2)),
+    ],
+)
+def test_numpy_functions(function):
+    A, a = numbered("qm31", (3, 4))
+    assert isinstance(function(A), fc.Array) and function(A).tolist() == function(a).tolist()
+
+
+def test_views_share_memory_and_copies_do_not():
+    A, a = numbered("qm31", (4, 6))
+    for array in (A, a):
+        copies = [array.copy(), array[[0, 1]], array.T.reshape(-1), array.flatten(), +array]
+        for copy in copies:
+            copy[...] = 0
+        array.T[1] *= 3
+        twin = array.copy()
+        twin[...] = array
+        twin[0] = 0
+        array.reshape(2, 12)[1, 1:] = array.ravel()[12:-1]
+        array[[0, 1]] = array[[1, 0]]
+        np.add(array[3], array[2], out=array[3])
+    assert A.tolist() == a.tolist() and a.any()
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", ">i2", "u4", "i8", ">u8"])
+def test_each_integer_type(dtype):
+    info = np.iinfo(dtype)
+    values = np.array([[info.min, 0, 5], [info.max, 1, 0]], dtype).T
+    for F in map(field, [*FIELDS[:6], "qm31", "goldilocks5", "GF(2^128)"]):
+        assert list(F(values).ravel()) == [F(int(k)) for k in values.ravel()]
+        if F.degree > 1:
+            expected = [[int(k) % F.characteristic for k in row] for row in values]
+            assert F.from_coefficients(values).coefficients[:, :2].tolist() == expected
+
+
+def test_comparisons_with_integers():
+    A = fc.GF(7)([0, 6, 3])
+    assert (A == -1).tolist() == (A == 13).tolist() == (A == 2**80).tolist() == [False] * 3
+    assert (A != [0, 13, 3]).tolist() == (A[1] == np.array([0, 6, 3])).tolist() == [0, 1, 0]
+    assert not (A == fc.GF(11)([0, 6, 3])).any() and 6 in A and 5 not in A and A != "text"
+
+
+def assign(array, key, value):
+    array[key] = value
+
+
+@pytest.mark.parametrize(
+    ("error", "message", "action"),
+    [
+        (TypeError, "np.mean does not work", np.mean),
+        (TypeError, "np.exp does not work", np.exp),
+        (TypeError, "np.less does not work", lambda A: np.arange(2) < A),
+        (TypeError, "np.inv does not work", np.linalg.inv),
+        (TypeError, "np.trace does not work", np.trace),
+        (TypeError, "np.cumsum does not work", np.cumsum),
+        (TypeError, "np.add.accumulate does not", np.add.accumulate),
+        (TypeError, "with dtype", lambda A: np.add(A, A, dtype=int)),
+        (TypeError, "NumPy array", lambda A: np.add(A, A, out=np.zeros((2, 2), int))),
+        (TypeError, "not supported", lambda A: A < A.T),
+        (TypeError, "unsupported", lambda A: A % 2),
+        (TypeError, "float", lambda A: A * 2.0),
+        (TypeError, "float", lambda A: A**0.5),
+        (TypeError, "float", lambda A: np.ones(2) + A),
+        (TypeError, "float", lambda A: A.field(np.ones(2))),
+        (TypeError, "float", lambda A: A.field([1, 2.0])),
+        (TypeError, "float", lambda A: A.field.from_coefficients([1.0])),
+        (TypeError, "float", lambda A: assign(A, 0, 1.0)),
+        (TypeError, "float", lambda A: np.asarray(A, float)),
+        (TypeError, "expected integers", lambda A: A**A),
+        (TypeError, "mask", lambda A: A.field(np.ma.array([1, 2], mask=[0, 1]))),
+        (TypeError, "unhashable", hash),
+        (TypeError, "is not one of", lambda A: fc.GF(11)(A)),
+        (TypeError, "is not one of", lambda A: fc.GF(11)([A, A])),
+        (TypeError, "is not one of", lambda A: assign(A, 0, fc.GF(11)([1, 2]))),
+        (TypeError, "unrelated", lambda A: np.concatenate([A, fc.GF(11).ones((1, 2))])),
+        (OverflowError, "does not fit", lambda A: np.asarray(fc.GF(257)([256]), np.uint8)),
+        (ValueError, "differ in length", lambda A: A.field([[1, 2], [3]])),
+        (ValueError, "differ in length", lambda A: A.field([1, [2]])),
+        (ValueError, "not an element", lambda A: A.field(np.array([49]))),
+        (ValueError, "not an element", lambda A: A.field([2**64])),
+        (ValueError, "negative length", lambda A: A.field.zeros(-1)),
+        (ValueError, "broadcast", lambda A: A + A.ravel()),
+        (ValueError, "does not fit", lambda A: assign(A, 0, [1, 2, 3])),
+        (ValueError, "read-only", lambda A: assign(np.broadcast_to(A, (2, 2, 2)), 0, 1)),
+        (ValueError, "do not go together", lambda A: A @ A.ravel()),
+        (ValueError, "truth value", bool),
+        (ValueError, r"not a square, at index \(1, 1\)", np.sqrt),
+        (ZeroDivisionError, r"at index \(0, 1\)", lambda A: 1 / A),
+        (ZeroDivisionError, "at index 1$", lambda A: A[0] ** [1, -1]),
+        (IndexError, "out of bounds", lambda A: A[2]),
+        (IndexError, "out of bounds", lambda A: A[[0, -3]]),
+    ],
+)
+def test_refusals(error, message, action):
+    with pytest.raises(error, match=message):
+        action(fc.GF(49)([[1, 0], [2, 7]]))
+
+
+def test_printing():
+    assert str(fc.GF(7).elements()) == "[0 1 2 3 4 5 6]"
+    assert repr(fc.GF(65537).elements()).replace(" ", "") == (
+        "Array([0,1,2,...,65534,65535,65536],GF(2^16+1))"
+    )
+    assert "0x" in repr(fc.GF("GF(2)[z]/(z^9689+z^84+1)").ones(1))
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/statm"), reason="needs Linux")
+def test_memory_is_a_word_for_each_coefficient_and_no_operand_is_widened(python):
+    code = """
+import resource
+def peak():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+n, F, start = 8 * 10**6, fc.GF("qm31"), peak()
+A, b, c = F.ones(n), fc.GF("m31").ones(n), fc.GF("cm31").ones(n)
+products = [A * b, c * A[::-1]]
+print((peak() - start) / n, A.nbytes / n)
+"""
+    used, stated = map(float, python(code).split())
+    assert stated == 16 and used < (16 + 4 + 8 + 2 * 16) + 4

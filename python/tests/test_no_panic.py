@@ -1,0 +1,106 @@
+"""Whatever a call is given, it answers or raises an ordinary exception. A panic is not one."""
+
+import inspect
+import operator
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import fieldcurve as fc
+
+F, G = fc.GF(49), fc.GF(16)
+E = fc.Curve(fc.GF(23), [1, 1], generator=(5, 4), subgroup_order=7)
+KEY = fc.PrivateKey(E, 3)
+OURS = [
+    *(F, G, F.prime_field, F.counting()[0], G.with_method("log-tables")),
+    *(F.gen, F.zero, G.gen, F.prime_field.one),
+    *(F.elements(), F.zeros(()), F.zeros((2, 0)), G.ones((3, 2)).T, E.field([3, 3])),
+    *(E, fc.Curve(G, [1, 0, 0, 0, 1]), E.generator, E.infinity, E.points(), E.points()[:0]),
+    *(KEY, KEY.public_key, F.embedding_into(F), fc.PowerTable(F.zero)),
+    fc.MultipleTable(E.infinity, "naf"),
+]
+OTHERS = [
+    *(0, 1, -1, 2, 7, 2**63, -(2**64), 10**100, np.int8(-128), True, None, ..., 0.5, float("nan")),
+    *("", "z", "naf", "yao", "sha1", "\ud800", "\0", b"", b"\4\3\n", slice(None, None, -2)),
+    *([], [[]], [1, 2], (3, 10), [F.gen, 1], [E.generator], [None], {}, range(3)),
+    *(np.zeros((0, 2), np.uint64), np.array(3), np.array([[1, 2]], np.uint64), np.array([-1, 2])),
+]
+OPERATORS = [
+    getattr(operator, name)
+    for name in [
+        "add",
+        "sub",
+        "mul",
+        "truediv",
+        "pow",
+        "matmul",
+        "eq",
+        "ne",
+        "neg",
+        "getitem",
+        "contains",
+    ]
+]
+CONSTRUCTORS = [fc.GF, fc.Curve, fc.Points, fc.PrivateKey, fc.PublicKey, fc.PowerTable]
+METHODS = [
+    member
+    for value in OURS
+    for name in dir(type(value))
+    if (name == "__call__" or not name.startswith("_"))
+    and inspect.isroutine(getattr(type(value), name))
+    for member in [getattr(value, name)]
+]
+OPTIONS = [
+    "method",
+    "window",
+    "block",
+    "seed",
+    "timeout",
+    "modulus",
+    "generator",
+    "subgroup_order",
+    "cofactor",
+    "axis",
+]
+pytestmark = pytest.mark.filterwarnings("ignore::fieldcurve.WeakCurveWarning")
+
+REFUSALS = (
+    ArithmeticError,
+    IndexError,
+    MemoryError,
+    OSError,
+    TypeError,
+    ValueError,
+    fc.InvalidSignature,
+)
+VALUES = st.sampled_from(OURS + OTHERS)
+
+
+def outcome(function, *arguments, **options):
+    try:
+        return repr(function(*arguments, **options))
+    except REFUSALS as refusal:
+        return repr(refusal)
+
+
+def test_operators_and_methods_on_each_value():
+    values = OURS + OTHERS
+    for a in OURS:
+        for b in values:
+            for operation in OPERATORS:
+                assert outcome(operation, a, b)
+                assert operation is operator.getitem or outcome(operation, b, a)
+    for function in METHODS + CONSTRUCTORS:
+        assert all(outcome(function, value) for value in values)
+
+
+@settings(max_examples=3000)
+@given(
+    st.sampled_from(METHODS + CONSTRUCTORS * 5),
+    st.lists(VALUES, max_size=3),
+    st.dictionaries(st.sampled_from(OPTIONS), VALUES, max_size=1),
+)
+def test_calls_with_several_arguments(function, arguments, options):
+    assert outcome(function, *arguments, **options)
