@@ -15,6 +15,8 @@ from ._native import GF, Element, Store
 
 Axes = SupportsIndex | tuple[SupportsIndex, ...] | None
 
+NUMPYS_OWN = np.ndarray.__array_ufunc__
+
 
 def _operator(symbol: str, is_reflected: bool = False) -> Callable[[Array, Any], Array]:
     def method(self: Array, other: Any) -> Array:
@@ -27,11 +29,7 @@ def _operator(symbol: str, is_reflected: bool = False) -> Callable[[Array, Any],
 
 def _in_place(operation: Callable[[Any, Any], Any]) -> Callable[[Array, Any], Array]:
     def method(self: Array, other: Any) -> Array:
-        result = operation(self, other)
-        if result.shape != self.shape:
-            raise ValueError(f"a result of shape {result.shape} does not fit {self.shape}")
-        self[...] = result
-        return self
+        return self._overwritten(operation(self, other))
 
     return method
 
@@ -202,6 +200,12 @@ class Array:
         places = self._indices(pick) if offset is None else layout
         Store.assign((self._store, places), (values._store, spread))
 
+    def _overwritten(self, result: Array | Element) -> Array:
+        if (shape := as_array(result).shape) != self.shape:
+            raise ValueError(f"a result of shape {shape} does not fit {self.shape}")
+        self[...] = result
+        return self
+
     def reshape(self, *shape: Any) -> Array:
         """The same elements in another shape: a view where NumPy would give one."""
         return self._rearranged(lambda layout: layout.reshape(*shape))
@@ -250,6 +254,8 @@ class Array:
     __mul__, __rmul__, __imul__ = _operator("*"), _operator("*", True), _in_place(operator.mul)
     __truediv__, __rtruediv__ = _operator("/"), _operator("/", True)
     __itruediv__, __ipow__ = _in_place(operator.truediv), _in_place(operator.pow)
+
+    __imatmul__ = _in_place(operator.matmul)
 
     def __matmul__(self, other: Any) -> Any:
         return matmul(self, other) if is_operand(other) else NotImplemented
@@ -387,7 +393,9 @@ def _as_given(value: Any) -> Array | NDArray[Any]:
         return as_array(value)
     if not _convert.is_plain(value):
         _, items = _convert.flattened(value)
-        if items and all(isinstance(item, Element) for item in items):
+        if any(isinstance(item, Element) for item in items):
+            if not all(isinstance(item, Element) for item in items):
+                raise TypeError("a list mixes elements and integers: write F([...]) for an array")
             fields = {item.field for item in items}
             return as_array(max(fields, key=lambda field: field.degree)(value))
     return _convert.as_integers(value)
@@ -398,6 +406,10 @@ def _operands(a: Any, b: Any, are_factors: bool) -> list[Array]:
     field = (a if isinstance(a, (Array, Element)) else b).field
     if isinstance(b, int):
         return [as_array(a), as_array(field.prime_field(b) if are_factors else field.zero + b)]
+    for value in (a, b):
+        if isinstance(value, np.ndarray) and type(value).__array_ufunc__ is not NUMPYS_OWN:
+            # The elements of galois, say, would pass for counts.
+            raise TypeError(f"{type(value).__name__} has its own arithmetic: write F(array)")
     arrays = []
     for value in map(_as_given, (a, b)):
         if not isinstance(value, Array):

@@ -32,7 +32,13 @@ def as_shape(shape: Any) -> Shape:
     lengths = tuple(map(operator.index, shape if np.ndim(shape) else [shape]))
     if min(lengths, default=0) < 0:
         raise ValueError(f"the shape {lengths} has a negative length")
+    _check_dimensions(lengths)
     return lengths
+
+
+def _check_dimensions(shape: Shape) -> None:
+    if len(shape) > MOST_DIMENSIONS:
+        raise ValueError(f"an array is over the limit of {MOST_DIMENSIONS} dimensions")
 
 
 def is_nested(value: object) -> bool:
@@ -49,9 +55,8 @@ def flattened(values: Any) -> tuple[Shape, list[Any]]:
     shape: Shape = ()
     level = [values]
     while level and is_nested(level[0]):
-        if len(shape) == MOST_DIMENSIONS:
-            raise ValueError(f"an array is over the limit of {MOST_DIMENSIONS} dimensions")
         shape += (len(level[0]),)
+        _check_dimensions(shape)
         if not all(is_nested(row) and len(row) == shape[-1] for row in level):
             raise ValueError("the nested lists differ in length")
         level = list(level[0] if len(level) == 1 else chain.from_iterable(level))
@@ -75,9 +80,9 @@ def as_integers(values: Any) -> NDArray[Any]:
         return np.asarray(values)
     shape, items = flattened(values)
     try:
-        integers = list(map(operator.index, items))
+        integers = [int(k) if isinstance(k, np.bool_) else operator.index(k) for k in items]
     except TypeError:
-        other = next(item for item in items if not isinstance(item, (int, np.integer)))
+        other = next(item for item in items if not isinstance(item, (int, np.integer, np.bool_)))
         raise TypeError(f"expected integers, not {type(other).__name__}") from None
     try:
         return np.array(integers, np.int64).reshape(shape)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import inspect
 import operator
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from ._array import Array, as_array, compute, is_operand, lifting_to, matmul
 from ._native import GF, Element
 
 Function = Callable[..., Any]
+
+_signature = cache(inspect.signature)
 
 
 def _refusal(name: str) -> TypeError:
@@ -54,13 +57,13 @@ def apply_ufunc(
     if not all(map(is_operand, inputs)):
         return NotImplemented
     inputs = [as_array(value) if isinstance(value, Element) else value for value in inputs]
-    options = dict(options or {})
+    options = {
+        key: value for key, value in (options or {}).items() if value is not None or key == "axis"
+    }
     (out,) = options.pop("out", [None])[:1]
     name = f"np.{ufunc.__name__}" + ("" if method == "__call__" else f".{method}")
     if not any(isinstance(value, Array) for value in inputs):
         raise TypeError(f"{name} of integers does not write to an array of field elements")
-    if out is not None and not isinstance(out, Array):
-        raise TypeError(f"{name} of field elements does not write to a NumPy array")
 
     if method == "reduce" and ufunc in REDUCTIONS and set(options) <= {"axis", "keepdims"}:
         result = REDUCTIONS[ufunc](*inputs, **{"axis": 0, **options})
@@ -77,7 +80,11 @@ def apply_ufunc(
 
     if out is None:
         return result._unwrapped() if isinstance(result, Array) else result
-    out[...] = result
+    if isinstance(out, Array) != isinstance(result, (Array, Element)):
+        raise TypeError(f"{name}: elements go to an array of a field, and a mask to a NumPy array")
+    if isinstance(out, Array):
+        return out._overwritten(result)
+    np.copyto(out, result)
     return out
 
 
@@ -173,8 +180,12 @@ REARRANGEMENTS = {
 
 
 def apply_function(function: Any, arguments: Sequence[Any], options: dict[str, Any]) -> Any:
-    name = f"np.{function.__name__}"
+    name = f"{function.__module__.replace('numpy', 'np', 1)}.{function.__name__}"
     if function in FUNCTIONS:
+        try:
+            _signature(FUNCTIONS[function]).bind(*arguments, **options)
+        except TypeError as cause:
+            raise TypeError(f"{name} of field elements: {cause}") from None
         return FUNCTIONS[function](*arguments, **options)
     if function not in REARRANGEMENTS or not arguments or not isinstance(arguments[0], Array):
         raise _refusal(name)

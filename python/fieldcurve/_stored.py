@@ -48,8 +48,10 @@ def reduce_array(array: Array) -> tuple[Any, ...]:
 
 
 @lru_cache(KEPT)
-def curve_1(file: str) -> Curve:
-    return Curve.from_json(file)
+def curve_1(file: str, order: int | None) -> Curve:
+    curve = Curve.from_json(file)
+    curve._set_order(order)
+    return curve
 
 
 def point_1(curve: Curve, encoding: bytes) -> Point:

@@ -124,7 +124,7 @@ for F in map(fc.GF, {FIELDS}):
     assert python(code, FIELDCURVE_BACKEND=backend) == python(code)
 
 
-@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("threads", [1, None])
 def test_many_tiles(threads):
     p, shape = 2**31 - 1, (701, 1009)
     a, b = np.random.default_rng(1).integers(1, p, (2, *shape))
@@ -233,6 +233,7 @@ def test_views_share_memory_and_copies_do_not():
         for copy in copies:
             copy[...] = 0
         array.T[1] *= 3
+        array[:2, :2] @= array[2:, 2:4]
         twin = array.copy()
         twin[...] = array
         twin[0] = 0
@@ -257,6 +258,7 @@ def test_comparisons_with_integers():
     A = fc.GF(7)([0, 6, 3])
     assert (A == -1).tolist() == (A == 13).tolist() == (A == 2**80).tolist() == [False] * 3
     assert (A != [0, 13, 3]).tolist() == (A[1] == np.array([0, 6, 3])).tolist() == [0, 1, 0]
+    assert np.equal(A * np.True_, 6, out=np.empty(3, bool)).tolist() == [0, 1, 0]
     assert not (A == fc.GF(11)([0, 6, 3])).any() and 6 in A and 5 not in A and A != "text"
 
 
@@ -270,10 +272,14 @@ def assign(array, key, value):
         (TypeError, "np.mean does not work", np.mean),
         (TypeError, "np.exp does not work", np.exp),
         (TypeError, "np.less does not work", lambda A: np.arange(2) < A),
-        (TypeError, "np.inv does not work", np.linalg.inv),
+        (TypeError, "np.linalg.inv does not work", np.linalg.inv),
         (TypeError, "np.trace does not work", np.trace),
         (TypeError, "np.cumsum does not work", np.cumsum),
         (TypeError, "np.add.accumulate does not", np.add.accumulate),
+        (TypeError, "np.zeros_like of field elements", lambda A: np.zeros_like(A, shape=2)),
+        (TypeError, "mixes elements and integers", lambda A: A + [A[0, 0], 1]),
+        (ValueError, "does not fit", lambda A: np.add.reduce(A[0], out=A[1])),
+        (ValueError, "32 dimensions", lambda A: A.field.zeros((1,) * 33)),
         (TypeError, "with dtype", lambda A: np.add(A, A, dtype=int)),
         (TypeError, "NumPy array", lambda A: np.add(A, A, out=np.zeros((2, 2), int))),
         (TypeError, "not supported", lambda A: A < A.T),

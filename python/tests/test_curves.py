@@ -1,5 +1,7 @@
 """Curves, points and batches."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -81,6 +83,7 @@ def test_a_batch_of_many_pieces():
     assert points.sum() == int(scalars.sum()) * G and (G - points + points)[7] == G
     assert E.msm(scalars, points) == int(scalars @ scalars) * G
     assert (scalars[:9] * -points[:9])[5] == -25 * G == E.multiply(-25)
+    assert sum(scalars[:4] * G) == 6 * G and E(*G) == G
     assert E.msm([], []) == E.infinity and len(E.multiply([])) == 0
 
 
@@ -108,6 +111,8 @@ def test_only_the_method_starts_pari(gp):
     with pytest.raises(ValueError, match=r"call count_points\(\)"):
         _ = E.order
     assert E.count_points(timeout=60) == E.order == int(gp("ellcard(ellinit([1, 7], 2^89-1))"))
+    copies = [pickle.loads(pickle.dumps(E)), fc.Curve(E), E.over(E.field)]
+    assert [copy.order for copy in copies] == [E.order] * 3
     with pytest.raises(TimeoutError):
         fc.Curve(2**521 - 1, [1, 7]).count_points(timeout=0.1)
 
@@ -140,6 +145,8 @@ def test_a_missing_pari_is_named(python):
         (ValueError, "does not apply", lambda E: E.multiply([], E(3, 10), method="frobenius")),
         (ValueError, "secret", lambda E: E.multiply(1, E(3, 10), method="naf", secret=True)),
         (TypeError, "a scalar is an integer", lambda E: E.multiply([1.0], E(3, 10))),
+        (TypeError, "not bytes", lambda E: E.msm(b"\5\1", E(3, 10))),
+        (TypeError, "needs x and y", lambda E: E(0)),
         (TypeError, "expected a point", lambda E: E.multiply([1], [3])),
         (TypeError, "is not one of", lambda E: E(3, 10) + fc.Curve("P-256").generator),
         (TypeError, "is not one of", lambda E: fc.Curve("P-256").msm(1, E.points())),

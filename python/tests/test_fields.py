@@ -86,7 +86,8 @@ def test_a_lower_step_lifts_and_an_unrelated_field_does_not():
     tower, other = fc.GF("qm31"), fc.GF("GF((2^31-1)^4)")
     i, u = fc.GF("cm31").gen, tower.gen
     assert u * u == i + 2 and (i * u).field is tower and tower(i) == i and u / i == -i * u
-    assert tower.one != other.one
+    assert tower.one != other.one and i in tower and u not in other and f"{u:>3}" == "  u"
+    assert np.sum(u) == u and tower.modulus == [int(-i - 2), 0, 1]
     for operation in (operator.add, operator.sub, operator.mul, operator.truediv):
         for a in (u, tower([1, 2])):
             with pytest.raises(TypeError, match="unrelated"):

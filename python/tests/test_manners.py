@@ -15,8 +15,10 @@ ENDLESS = [
     "fc.GF(2**3217 - 1).random(10**5, seed=1).is_square()",
     "(A := fc.GF('qm31').zeros((5000, 5000))) @ A",
     "fc.GF(2**4093).gen.multiplicative_order()",
-    "fc.Curve('P-521').multiply(3**300, [fc.Curve('P-521').random_point(1)] * 10**6)",
+    "(E := fc.Curve('P-521')).multiply(3**300, [E.random_point(1)] * 10**6)",
     "fc.Curve('P-521').multiply(range(10**6), secret=True)",
+    "fc.Curve('P-256').msm([3**161] * 10**6, method='binary', affine=True)",
+    "(E := fc.Curve(2**127 - 1, [1, 7])).multiply([3**10**5] * 10**4, E.random_point(1))",
     "fc.Curve('P-521').random_points(10**7)",
     "fc.search(2**79 - 67, secure_twist=True, seed=1)",
     "fc.audit('B-571', seconds=3600)",
@@ -71,7 +73,8 @@ while caller.is_alive():
     most = max(most, count())
 print(most - before, fc.get_threads())
 """
-    assert python(WORK + code, RAYON_NUM_THREADS=str(limit)) == f"{limit} {limit}"
+    expected = min(limit, int(python("print(fc.get_threads())", RAYON_NUM_THREADS="")))
+    assert python(WORK + code, RAYON_NUM_THREADS=str(limit)) == f"{expected} {expected}"
 
 
 def test_a_write_does_not_disturb_a_call_that_reads():

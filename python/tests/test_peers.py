@@ -50,7 +50,7 @@ def test_arrays_agree_with_galois(p, n, data):
 
 @given(st.sampled_from(list(galois.primes(120))), st.integers(2, 9))
 def test_default_moduli_are_those_of_galois_and_flint(p, n):
-    ours = fc.GF(p, n).gen.minimal_polynomial()
+    ours = fc.GF(p, n).modulus
     assert ours == galois.conway_poly(p, n).coeffs[::-1].tolist()
     assert ours == [int(c) for c in flint.fq_default_ctx(p, n).modulus().coeffs()]
 
@@ -99,3 +99,12 @@ def test_matrix_products_agree_with_flint(p, rows, terms, columns):
     product = flint.fmpz_mat(A.tolist()) * flint.fmpz_mat(B.tolist())
     expected = [[int(entry) % p for entry in row] for row in product.tolist()]
     assert (A @ B).tolist() == (A @ B.T.copy().T).tolist() == expected
+
+
+def test_an_array_of_galois_does_not_pass_for_counts():
+    theirs = galois_field(3, 5)([9, 10])
+    ours = fc.GF(3, 5)(theirs)
+    assert (ours * ours).tolist() == (theirs * theirs).tolist() and ours.field(theirs[0]) == 9
+    for a, b in [(ours, theirs), (ours, theirs[0]), (ours[0], theirs), (ours[0], theirs[0])]:
+        with pytest.raises(TypeError):
+            a * b

@@ -7,7 +7,7 @@ use fieldcurve::BigInt;
 use numpy::PyUntypedArray;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyInt, PyMemoryView, PyString};
+use pyo3::types::{PyByteArray, PyBytes, PyDict, PyInt, PyMemoryView, PyString};
 
 use crate::error::{bad_type, bad_value};
 
@@ -41,6 +41,13 @@ pub fn timeout(seconds: Option<f64>) -> PyResult<Option<Duration>> {
 pub fn integer(value: &Bound<'_, PyAny>) -> Option<BigInt> {
     match value.cast::<PyInt>() {
         Ok(value) => value.extract::<i64>().map(BigInt::from).or_else(|_| value.extract()).ok(),
+        // Another library's field element may be a subclass of NumPy's array.
+        Err(_)
+            if value.is_instance_of::<PyUntypedArray>()
+                && !value.is_exact_instance_of::<PyUntypedArray>() =>
+        {
+            None
+        }
         Err(_) => value.extract().ok(),
     }
 }
@@ -79,6 +86,12 @@ pub fn each<'py, T>(
     items: &Bound<'py, PyAny>,
     mut convert: impl FnMut(&Bound<'py, PyAny>) -> PyResult<T>,
 ) -> PyResult<Vec<T>> {
+    let is_text = items.is_instance_of::<PyString>()
+        || items.is_instance_of::<PyBytes>()
+        || items.is_instance_of::<PyByteArray>();
+    if is_text || items.is_instance_of::<PyDict>() || items.try_iter().is_err() {
+        return bad_type(format!("expected a list, not {}", type_name(items)));
+    }
     let is_array = items.is_instance_of::<PyUntypedArray>();
     let items = if is_array { &items.call_method0("tolist")? } else { items };
     let mut converted = room_for(items.len().unwrap_or(0), 0)?;

@@ -18,20 +18,21 @@ use crate::error::{OrRaise, bad_value};
 /// Taking the GIL from a busy thread costs 5 ms.
 const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
-const MOST_THREADS: usize = 4096;
-
 /// 0 for the default.
-static THREADS: AtomicUsize = AtomicUsize::new(0);
+static LIMIT: AtomicUsize = AtomicUsize::new(0);
 
-static DEFAULT_THREADS: LazyLock<usize> = LazyLock::new(|| {
-    let stated = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.trim().parse().ok());
-    stated.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
-});
+static DEFAULT_LIMIT: LazyLock<Option<NonZero<usize>>> =
+    LazyLock::new(|| std::env::var("RAYON_NUM_THREADS").ok()?.trim().parse().ok());
 
-/// The most threads that one call uses: as set, else `RAYON_NUM_THREADS`, else all cores.
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+
+/// The most threads that one call uses: one for each core, up to the limit that `set_threads` or else
+/// `RAYON_NUM_THREADS` gives.
 #[pyfunction]
 pub fn get_threads() -> usize {
-    NonZero::new(THREADS.load(Relaxed)).map_or(*DEFAULT_THREADS, NonZero::get).min(MOST_THREADS)
+    let limit = NonZero::new(LIMIT.load(Relaxed)).or(*DEFAULT_LIMIT);
+    limit.map_or(*CORES, |limit| limit.get().min(*CORES))
 }
 
 /// Limits the threads of each later call in this process. `None` restores the default.
@@ -44,7 +45,7 @@ pub fn get_threads() -> usize {
 pub fn set_threads(threads: Option<BigInt>) -> PyResult<()> {
     match argument::optional("threads", threads)? {
         Some(0) => return bad_value("threads must be at least 1"),
-        threads => THREADS.store(threads.unwrap_or(0), Relaxed),
+        threads => LIMIT.store(threads.unwrap_or(0), Relaxed),
     }
     Ok(())
 }

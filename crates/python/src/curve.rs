@@ -49,6 +49,12 @@ impl Curve {
         Self { inner, field: field.clone().unbind(), counted }
     }
 
+    /// With an `order` that has been counted before.
+    fn knowing(self, order: Option<BigUint>) -> Self {
+        self._set_order(order);
+        self
+    }
+
     /// `value` if it is a curve, else the curve that it names.
     pub fn named<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Self>> {
         if let Ok(curve) = value.cast::<Self>() {
@@ -71,6 +77,9 @@ impl Curve {
         }
         if let Ok(text) = value.cast::<PyString>() {
             return self.inner.parse_point(text.to_str()?).or_raise();
+        }
+        if argument::integer(value).is_some() {
+            return bad_type("a point needs x and y; the curve has lift_x() and infinity");
         }
         match &argument::each(value, |coordinate| self.field.get().element(coordinate))?[..] {
             [x, y] => self.inner.point(x, y).or_raise(),
@@ -111,9 +120,6 @@ impl Curve {
     ) -> PyResult<Self> {
         let py = source.py();
         let (field, mut inner) = match coefficients {
-            Some(coefficients) if coefficients.is_instance_of::<PyString>() => {
-                return bad_type("the coefficients are a list: [a4, a6] or [a1, a2, a3, a4, a6]");
-            }
             Some(coefficients) => {
                 let field = Field::named(source)?;
                 let coefficients = argument::each(coefficients, |a| field.get().element(a))?;
@@ -132,7 +138,9 @@ impl Curve {
             (None, Some(_)) => return bad_value("a cofactor needs its subgroup_order"),
             (None, None) => {}
         }
-        Ok(Self::in_field(&field, inner))
+        let same_equation = source.cast::<Self>().ok().filter(|_| coefficients.is_none());
+        Ok(Self::in_field(&field, inner)
+            .knowing(same_equation.and_then(|curve| curve.get().counted.get().cloned())))
     }
 
     /// The curve in the text of a curve file.
@@ -325,17 +333,16 @@ impl Curve {
 
     /// The curve that becomes isomorphic to this one over the quadratic extension.
     fn quadratic_twist(&self, py: Python<'_>) -> Self {
-        let twist = Self::in_field(self.field.bind(py), self.inner.quadratic_twist());
-        if let Some(order) = self.counted.get() {
-            let _ = twist.counted.set((self.inner.field().order() + 1_u8) * 2_u8 - order);
-        }
-        twist
+        let order =
+            self.counted.get().map(|order| (self.inner.field().order() + 1_u8) * 2_u8 - order);
+        Self::in_field(self.field.bind(py), self.inner.quadratic_twist()).knowing(order)
     }
 
     /// An equal curve that computes in `field`: its own with other methods, or one that counts.
     fn over(&self, py: Python<'_>, field: &Bound<'_, Field>) -> PyResult<Self> {
         let inner = &field.get().inner;
-        Ok(Self::in_field(field, py.detach(|| self.inner.over(inner)).or_raise()?))
+        let curve = Self::in_field(field, py.detach(|| self.inner.over(inner)).or_raise()?);
+        Ok(curve.knowing(self.counted.get().cloned()))
     }
 
     /// The text of its curve file.
@@ -379,6 +386,11 @@ impl Curve {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        package::stored(py, "curve_1", (self.inner.to_json(),))
+        package::stored(py, "curve_1", (self.inner.to_json(), self.counted.get()))
+    }
+
+    /// For the reader of pickles.
+    fn _set_order(&self, order: Option<BigUint>) {
+        let _ = order.map(|order| self.counted.set(order));
     }
 }

@@ -355,6 +355,10 @@ impl Element {
         self.value().to_string()
     }
 
+    fn __format__<'py>(&self, py: Python<'py>, specification: &str) -> Answer<'py> {
+        self.__str__().into_bound_py_any(py)?.call_method1("__format__", (specification,))
+    }
+
     fn __repr__(&self) -> String {
         format!("Element({}, {})", self.value(), self.field.get().inner)
     }

@@ -256,6 +256,23 @@ impl Field {
             .map_or_else(|| Ok(slf.clone()), |base| Self::prime_field(&base))
     }
 
+    /// The monic modulus of the top step, or `None` for GF(p): the integers of its coefficients in
+    /// the field below, lowest first.
+    ///
+    /// >>> fc.GF(7, 2).modulus
+    /// [3, 6, 1]
+    #[getter]
+    fn modulus(&self) -> Option<Vec<BigUint>> {
+        let (base, modulus) =
+            (self.inner.base_field()?, &self.inner.definition().steps.last()?.modulus);
+        let mut coefficients = vec![BigUint::ZERO; modulus.degree];
+        for (exponent, term) in &modulus.tail {
+            coefficients[*exponent] = base.element(-BigInt::from(term.clone())).ok()?.to_integer();
+        }
+        coefficients.push(1_u8.into());
+        Some(coefficients)
+    }
+
     /// How it computes, in words that may change.
     #[getter]
     fn kernel(&self) -> &str {
@@ -431,6 +448,11 @@ impl Field {
             (_, true) => Ok(other.clone()),
             _ => bad_type(format!("{ours} and {theirs} are unrelated fields")),
         }
+    }
+
+    /// For elements of this field or of a lower step.
+    fn __contains__(&self, value: &Bound<'_, PyAny>) -> bool {
+        value.cast::<Element>().is_ok_and(|a| self.check_over(a.get().field.get()).is_ok())
     }
 
     fn __eq__(&self, other: &Self) -> bool {

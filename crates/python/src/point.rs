@@ -1,8 +1,10 @@
 //! `Point`.
 
 use fieldcurve::{BigInt, BigUint};
+use numpy::PyUntypedArray;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::PyIterator;
 
 use crate::call::patiently;
 use crate::curve::Curve;
@@ -99,6 +101,17 @@ impl Point {
         Ok(self.sibling(py, &self.inner + on(self.inner.curve(), &other.inner)?))
     }
 
+    /// `sum` starts from 0.
+    fn __radd__<'py>(
+        slf: &Bound<'py, Self>,
+        other: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        match argument::integer(other) {
+            Some(k) if k == BigInt::ZERO => Ok(slf.clone().into_any()),
+            _ => not_implemented(slf.py()),
+        }
+    }
+
     fn __sub__(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
         Ok(self.sibling(py, &self.inner - on(self.inner.curve(), &other.inner)?))
     }
@@ -107,15 +120,32 @@ impl Point {
         self.sibling(py, -&self.inner)
     }
 
-    fn __mul__<'py>(&self, scalar: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let py = scalar.py();
-        let product = |k: BigInt| self.sibling(py, py.detach(|| self.inner.mul_vartime(&k)));
-        argument::integer(scalar)
-            .map_or_else(|| not_implemented(py), |k| product(k).into_bound_py_any(py))
+    fn __mul__<'py>(
+        slf: &Bound<'py, Self>,
+        scalar: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, point) = (slf.py(), slf.get());
+        match argument::integer(scalar) {
+            Some(k) => {
+                point.sibling(py, py.detach(|| point.inner.mul_vartime(&k))).into_bound_py_any(py)
+            }
+            None if scalar.is_instance_of::<PyUntypedArray>() => {
+                point.curve.bind(py).call_method1("multiply", (scalar, slf))
+            }
+            None => not_implemented(py),
+        }
     }
 
-    fn __rmul__<'py>(&self, scalar: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        self.__mul__(scalar)
+    fn __rmul__<'py>(
+        slf: &Bound<'py, Self>,
+        scalar: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        Self::__mul__(slf, scalar)
+    }
+
+    /// x and y.
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        self.coordinates(py)?.into_bound_py_any(py)?.try_iter()
     }
 
     /// So that a NumPy integer leaves its product to this class.

@@ -1,7 +1,7 @@
 //! Scalar multiplication: its methods by name, batches and sums, and `MultipleTable`.
 
-use std::ops::Range;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use fieldcurve::internals::How;
 use fieldcurve::{BigInt, Error, Multiplication, Strategy};
@@ -15,9 +15,10 @@ use crate::error::{OrRaise, bad_value};
 use crate::point::{self, Point};
 use crate::points;
 
-/// Between two looks for Ctrl-C a thread takes so many points of 256 bits: a fraction of a second.
-const PRODUCTS_AT_ONCE: usize = 1 << 11;
-const TERMS_AT_ONCE: usize = 1 << 15;
+/// Ctrl-C is seen between pieces. The first is short, and its time sets the length of the next.
+const FIRST_SHARE: usize = 32;
+const PIECE_TIME: Duration = Duration::from_millis(400);
+const MOST_GROWTH: f64 = 64.0;
 
 /// Fewer are not worth a thread.
 const LEAST_SHARE: usize = 8;
@@ -129,7 +130,7 @@ impl Terms {
             }
             (How::Fastest, _) => {
                 let mut products = points::room_for(&self.curve, self.count.into())?;
-                self.in_pieces(py, PRODUCTS_AT_ONCE, &mut |jobs| {
+                self.in_pieces(py, &mut |jobs| {
                     self.curve.mul_batch_vartime(jobs).map(|piece| products.extend(piece))
                 })?;
                 Ok(products)
@@ -139,7 +140,7 @@ impl Terms {
 
     pub fn sum(&self, py: Python<'_>, strategy: Option<Strategy>) -> PyResult<fieldcurve::Point> {
         let mut sum = self.curve.infinity();
-        self.in_pieces(py, TERMS_AT_ONCE, &mut |jobs| {
+        self.in_pieces(py, &mut |jobs| {
             let part = strategy.map_or_else(
                 || self.curve.msm_vartime(jobs),
                 |how| self.curve.msm_by_vartime(jobs, how),
@@ -149,27 +150,38 @@ impl Terms {
         Ok(sum)
     }
 
-    /// Hands `take` the terms, `at_once` for each thread, in a `rayon` pool that ends with the call.
+    /// The terms from `start` on that fill so much `room`. A scalar counts by its length.
+    fn piece(&self, start: usize, mut room: usize) -> Vec<Job> {
+        let usual = self.curve.field().order().bits().next_multiple_of(64) + 64;
+        let fitting = (start..self.count).take_while(|&index| {
+            let weight = 1 + (self.scalars.at(index).bits() / usual) as usize;
+            let left = room.saturating_sub(weight);
+            std::mem::replace(&mut room, left) > 0
+        });
+        fitting
+            .map(|index| (self.scalars.at(index).clone(), self.points.at(index).clone()))
+            .collect()
+    }
+
+    /// Hands `take` the terms piece by piece, in a `rayon` pool that ends with the call.
     fn in_pieces(
         &self,
         py: Python<'_>,
-        at_once: usize,
         take: &mut (dyn FnMut(&[Job]) -> Result<(), Error> + Send),
     ) -> PyResult<()> {
         let threads = get_threads().min(self.count.div_ceil(LEAST_SHARE)).max(1);
-        let cost = (self.curve.field().order().bits() as f64 / 256.0).powf(2.5).max(1.0);
-        let length = threads * (at_once as f64 / cost) as usize;
-        let jobs = |range: Range<usize>| -> Vec<_> {
-            range
-                .map(|index| (self.scalars.at(index).clone(), self.points.at(index).clone()))
-                .collect()
-        };
         let in_pool = watched(py, |caller| {
             let work = |pool: &rayon::ThreadPool| {
-                (0..self.count).step_by(length).try_for_each(|start| {
+                let (mut done, mut room) = (0, threads * FIRST_SHARE);
+                while done < self.count {
                     caller.check()?;
-                    pool.install(|| take(&jobs(start..self.count.min(start + length))))
-                })
+                    let (start, jobs) = (Instant::now(), self.piece(done, room));
+                    pool.install(|| take(&jobs))?;
+                    let growth = PIECE_TIME.div_duration_f64(start.elapsed()).min(MOST_GROWTH);
+                    (done, room) =
+                        (done + jobs.len(), threads.max((room as f64 * growth) as usize));
+                }
+                Ok(())
             };
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
             pool.build_scoped(rayon::ThreadBuilder::run, work)
