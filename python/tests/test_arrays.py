@@ -330,16 +330,15 @@ def test_printing():
     assert "0x" in repr(fc.GF("GF(2)[z]/(z^9689+z^84+1)").ones(1))
 
 
-@pytest.mark.skipif(not os.path.exists("/proc/self/statm"), reason="needs Linux")
+@pytest.mark.skipif(not os.path.exists("/proc/self/status"), reason="needs Linux")
 def test_memory_is_a_word_for_each_coefficient_and_no_operand_is_widened(python):
     code = """
-import resource
 def peak():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
 n, F, start = 8 * 10**6, fc.GF("qm31"), peak()
 A, b, c = F.ones(n), fc.GF("m31").ones(n), fc.GF("cm31").ones(n)
 products = [A * b, c * A[::-1]]
 print((peak() - start) / n, A.nbytes / n)
 """
     used, stated = map(float, python(code).split())
-    assert stated == 16 and used < (16 + 4 + 8 + 2 * 16) + 4
+    assert stated == 16 and -1 < used - (16 + 4 + 8 + 2 * 16) < 4

@@ -65,12 +65,18 @@ impl Caller {
         }
     }
 
-    pub fn is_interrupted(&self) -> bool {
+    fn is_interrupted(&self) -> bool {
         if self.checked.get().elapsed() >= BETWEEN_SIGNAL_CHECKS {
             self.visit(|py| py.check_signals());
             self.checked.set(Instant::now());
         }
         self.raised.borrow().is_some()
+    }
+
+    /// Lends `work` a patience that ends with Ctrl-C, or after `limit`.
+    pub fn patiently<T>(&self, limit: Option<Duration>, work: impl FnOnce(Patience<'_>) -> T) -> T {
+        let is_interrupted = || self.is_interrupted();
+        work(limit.into_iter().fold(Patience::default().until(&is_interrupted), Patience::within))
     }
 
     pub fn check(&self) -> Result<(), Error> {
@@ -102,10 +108,7 @@ pub fn patiently<T: Send>(
     work: impl FnOnce(Patience<'_>) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let limit = argument::timeout(timeout)?;
-    watched(py, |caller| {
-        let is_interrupted = || caller.is_interrupted();
-        work(limit.into_iter().fold(Patience::default().until(&is_interrupted), Patience::within))
-    })
+    watched(py, |caller| caller.patiently(limit, work))
 }
 
 /// The same, on all the threads that are allowed.

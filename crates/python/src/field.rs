@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use fieldcurve::internals::parse_order;
 use fieldcurve::{BigInt, BigUint, FiniteField, Method};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -15,7 +14,7 @@ use crate::element::Element;
 use crate::embedding::Embedding;
 use crate::error::{OrRaise, bad_type, bad_value};
 use crate::method::{self, Counter};
-use crate::package;
+use crate::{order, package};
 
 /// A finite field: from its notation or catalogue name, its order, or a prime and a degree.
 ///
@@ -124,64 +123,6 @@ impl Field {
     }
 }
 
-/// In the notation, where a long decimal would take long to write.
-fn literal(integer: &BigInt) -> String {
-    if integer.bits() <= 1024 { integer.to_string() } else { format!("{integer:#x}") }
-}
-
-/// GF(p) extended by a `modulus`: text, an integer or coefficients.
-fn with_modulus(
-    p: &BigUint,
-    modulus: &Bound<'_, PyAny>,
-    timeout: Option<f64>,
-) -> PyResult<FiniteField> {
-    let (py, prime) = (modulus.py(), format!("GF({})", literal(&p.clone().into())));
-    if let Ok(text) = modulus.extract::<String>() {
-        return patiently(py, timeout, |patience| {
-            FiniteField::new(&prime)?.extend_with(&text, patience)
-        });
-    }
-    let text = match argument::integer(modulus) {
-        Some(integer) => format!("{integer:#x}"),
-        None => {
-            let coefficients = argument::integers("a coefficient", modulus)?.into_iter();
-            let residues = coefficients.map(|c| c % BigInt::from(p.clone())).enumerate();
-            let terms =
-                residues.filter(|(_, c)| c.bits() > 0).map(|(k, c)| format!("+({c})*z^{k}"));
-            format!("0{}", terms.collect::<String>())
-        }
-    };
-    patiently(py, timeout, |patience| {
-        FiniteField::new_with(&format!("{prime}[z]/({text})"), patience)
-    })
-}
-
-fn of_order(
-    py: Python<'_>,
-    (order, degree): (&BigInt, Option<usize>),
-    modulus: Option<&Bound<'_, PyAny>>,
-    timeout: Option<f64>,
-) -> PyResult<FiniteField> {
-    let (p, power) = py.detach(|| parse_order(&literal(order))).or_raise()?;
-    if power > 1 && degree.is_some() {
-        return bad_value(format!(
-            "with a degree, the first argument is the prime, and not {p}^{power}"
-        ));
-    }
-    let degree = degree.or((power > 1).then_some(power));
-    let Some(modulus) = modulus else {
-        let text = format!("GF({}^{})", literal(&p.into()), degree.unwrap_or(1));
-        return patiently(py, timeout, |patience| FiniteField::new_with(&text, patience));
-    };
-    let field = with_modulus(&p, modulus, timeout)?;
-    match degree.filter(|&degree| degree != field.degree()) {
-        Some(degree) => {
-            bad_value(format!("the modulus has degree {}, not {degree}", field.degree()))
-        }
-        None => Ok(field),
-    }
-}
-
 #[pymethods]
 impl Field {
     #[new]
@@ -196,7 +137,7 @@ impl Field {
     ) -> PyResult<Self> {
         let (py, degree) = (order.py(), argument::optional("degree", degree)?);
         let field = if let Some(order) = argument::integer(order) {
-            of_order(py, (&order, degree), modulus, timeout)?
+            order::field(py, (&order, degree), modulus, timeout)?
         } else if !order.is_instance_of::<PyString>() && !order.is_instance_of::<Self>() {
             return bad_type(format!(
                 "a field is named by a string or its order, not {}",

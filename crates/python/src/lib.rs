@@ -10,7 +10,9 @@ mod embedding;
 mod error;
 mod field;
 mod key;
+mod key_file;
 mod method;
+mod order;
 mod package;
 mod point;
 mod points;
@@ -35,7 +37,8 @@ mod _native {
         embedding::Embedding,
         error::{InvalidSignature, WeakCurveWarning},
         field::Field,
-        key::{PrivateKey, PublicKey, load_private_key, load_public_key},
+        key::{PrivateKey, PublicKey},
+        key_file::{load_private_key, load_public_key},
         method::{Counter, PowerTable},
         point::Point,
         points::Points,

@@ -1,6 +1,6 @@
 //! `Search`: one range of candidates. Spreading ranges over an executor is left to the Python side.
 
-use fieldcurve::{BigInt, Patience};
+use fieldcurve::BigInt;
 use pyo3::prelude::*;
 
 use crate::argument;
@@ -57,16 +57,13 @@ impl Search {
         let (search, limit, mut reported) =
             (self.inner.clone().threads(threads), argument::timeout(timeout)?, range.start);
         let found = watched(py, |caller| {
-            let is_interrupted = || caller.is_interrupted();
-            let patience = limit
-                .into_iter()
-                .fold(Patience::default().until(&is_interrupted), Patience::within);
-            search.try_range(range, patience, |next| {
+            let report = |next| {
                 if let Some(progress) = progress.as_ref().filter(|_| next > reported) {
                     reported = next;
                     caller.visit(|py| progress.call1(py, (next,)).map(drop));
                 }
-            })
+            };
+            caller.patiently(limit, |patience| search.try_range(range, patience, report))
         })?;
         found.map(|found| Curve::wrap(py, found.curve().clone())).transpose()
     }

@@ -1,0 +1,68 @@
+//! A field from its order and perhaps a modulus, by way of the notation.
+
+use fieldcurve::internals::parse_order;
+use fieldcurve::{BigInt, BigUint, FiniteField};
+use pyo3::prelude::*;
+
+use crate::argument;
+use crate::call::patiently;
+use crate::error::{OrRaise, bad_value};
+
+/// In the notation, where a long decimal would take long to write.
+fn literal(integer: &BigInt) -> String {
+    if integer.bits() <= 1024 { integer.to_string() } else { format!("{integer:#x}") }
+}
+
+/// GF(p) extended by a `modulus`: text, an integer or coefficients.
+fn with_modulus(
+    p: &BigUint,
+    modulus: &Bound<'_, PyAny>,
+    timeout: Option<f64>,
+) -> PyResult<FiniteField> {
+    let (py, prime) = (modulus.py(), format!("GF({})", literal(&p.clone().into())));
+    if let Ok(text) = modulus.extract::<String>() {
+        return patiently(py, timeout, |patience| {
+            FiniteField::new(&prime)?.extend_with(&text, patience)
+        });
+    }
+    let text = match argument::integer(modulus) {
+        Some(integer) => format!("{integer:#x}"),
+        None => {
+            let coefficients = argument::integers("a coefficient", modulus)?.into_iter();
+            let residues = coefficients.map(|c| c % BigInt::from(p.clone())).enumerate();
+            let terms =
+                residues.filter(|(_, c)| c.bits() > 0).map(|(k, c)| format!("+({c})*z^{k}"));
+            format!("0{}", terms.collect::<String>())
+        }
+    };
+    patiently(py, timeout, |patience| {
+        FiniteField::new_with(&format!("{prime}[z]/({text})"), patience)
+    })
+}
+
+/// With a degree, `order` is the prime.
+pub fn field(
+    py: Python<'_>,
+    (order, degree): (&BigInt, Option<usize>),
+    modulus: Option<&Bound<'_, PyAny>>,
+    timeout: Option<f64>,
+) -> PyResult<FiniteField> {
+    let (p, power) = py.detach(|| parse_order(&literal(order))).or_raise()?;
+    if power > 1 && degree.is_some() {
+        return bad_value(format!(
+            "with a degree, the first argument is the prime, and not {p}^{power}"
+        ));
+    }
+    let degree = degree.or((power > 1).then_some(power));
+    let Some(modulus) = modulus else {
+        let text = format!("GF({}^{})", literal(&p.into()), degree.unwrap_or(1));
+        return patiently(py, timeout, |patience| FiniteField::new_with(&text, patience));
+    };
+    let field = with_modulus(&p, modulus, timeout)?;
+    match degree.filter(|&degree| degree != field.degree()) {
+        Some(degree) => {
+            bad_value(format!("the modulus has degree {}, not {degree}", field.degree()))
+        }
+        None => Ok(field),
+    }
+}
