@@ -332,7 +332,7 @@ class Array:
 
     def _fold(self, symbol: str, axis: Axes, keepdims: bool) -> Any:
         given = range(self.ndim) if axis is None else axis if isinstance(axis, tuple) else [axis]
-        axes = list(map(operator.index, given))
+        axes = tuple(map(operator.index, given))
         layout = np.moveaxis(self._layout, axes, range(-len(axes), 0))
         store = Store.fold(symbol, [(self._store, layout)], len(axes))
         result = Array._of(store, layout.shape[: self.ndim - len(axes)])
