@@ -83,6 +83,16 @@ impl FieldDefinition {
             && self.steps.iter().zip(&other.steps).all(|(a, b)| a.modulus == b.modulus)
     }
 
+    /// The integers of the coefficients of a `modulus` over this field or a lower step, lowest first.
+    pub fn coefficients(&self, modulus: &Modulus) -> Vec<BigUint> {
+        let mut coefficients = vec![BigUint::ZERO; modulus.degree];
+        for (exponent, term) in &modulus.tail {
+            coefficients[*exponent] = self.negate(term);
+        }
+        coefficients.push(1_u8.into());
+        coefficients
+    }
+
     /// The integer of the negation of the element with this integer.
     pub(crate) fn negate(&self, integer: &BigUint) -> BigUint {
         if self.is_binary() {

@@ -3,7 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::kernel::Layout;
+use crate::kernel::{Layout, is_below};
 
 /// The digits of endless random elements.
 ///
@@ -39,7 +39,7 @@ impl RandomDigits {
         for coefficient in digits.chunks_mut(self.p.len()) {
             loop {
                 self.draw(coefficient, bits);
-                if coefficient.iter().rev().lt(self.p.iter().rev()) {
+                if is_below(coefficient, &self.p) {
                     break;
                 }
             }

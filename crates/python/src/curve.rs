@@ -283,7 +283,7 @@ impl Curve {
             let negative = Some(-&point).filter(|negative| *negative != point);
             [point].into_iter().chain(negative)
         });
-        let most = q + 1_u8 + (q * 4_u8).sqrt();
+        let most = curve.hasse_interval().into_inner().1;
         Points::collect(slf, most.into(), [curve.infinity()].into_iter().chain(pairs))
     }
 
@@ -333,8 +333,7 @@ impl Curve {
 
     /// The curve that becomes isomorphic to this one over the quadratic extension.
     fn quadratic_twist(&self, py: Python<'_>) -> Self {
-        let order =
-            self.counted.get().map(|order| (self.inner.field().order() + 1_u8) * 2_u8 - order);
+        let order = self.counted.get().map(|order| self.inner.twist_order(order));
         Self::in_field(self.field.bind(py), self.inner.quadratic_twist()).knowing(order)
     }
 

@@ -185,10 +185,8 @@ impl Element {
     /// `self * other`, by a product `method` of the papers if one is named.
     #[pyo3(signature = (other, *, method=None))]
     fn mul(&self, other: &Bound<'_, Self>, method: Option<&str>) -> PyResult<Self> {
-        let field = Field::join(self.field.bind(other.py()), other.get().field.bind(other.py()))?;
-        let lifted =
-            |a: &Self| field.get().inner.lift(&a.value()).map(|a| Self::new(&field, &a)).or_raise();
-        let (a, b) = (lifted(self)?, lifted(other.get())?);
+        let (field, both) = self.meet(other, true)?.expect("it is an element");
+        let [a, b] = both.map(|value| Self::new(&field, &value));
         a.sibling(other.py(), &(a.value_for(method)? * b.value_for(method)?))
     }
 

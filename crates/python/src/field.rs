@@ -204,14 +204,8 @@ impl Field {
     /// [3, 6, 1]
     #[getter]
     fn modulus(&self) -> Option<Vec<BigUint>> {
-        let (base, modulus) =
-            (self.inner.base_field()?, &self.inner.definition().steps.last()?.modulus);
-        let mut coefficients = vec![BigUint::ZERO; modulus.degree];
-        for (exponent, term) in &modulus.tail {
-            coefficients[*exponent] = base.element(-BigInt::from(term.clone())).ok()?.to_integer();
-        }
-        coefficients.push(1_u8.into());
-        Some(coefficients)
+        let definition = self.inner.definition();
+        definition.steps.last().map(|top| definition.coefficients(&top.modulus))
     }
 
     /// How it computes, in words that may change.

@@ -154,7 +154,7 @@ impl Points {
 
     /// The bytes of an uncompressed point.
     fn encoded_length(curve: &fieldcurve::Curve) -> usize {
-        1 + 2 * (curve.field().order() - 1_u8).bits().div_ceil(8) as usize
+        1 + 2 * curve.coordinate_length()
     }
 }
 

@@ -5,9 +5,9 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::Form;
 use super::bit_map::BitMap;
 use super::planes::Planes;
-use super::words::{is_below, write_limbs};
+use super::words::write_limbs;
 use crate::field::FiniteField;
-use crate::kernel::{Buffer, from_words, read_bits};
+use crate::kernel::{Buffer, from_words, is_below, read_bits};
 
 pub(crate) struct Conversion(Way);
 

@@ -51,8 +51,8 @@ impl View<'_> {
         };
         let is_scaling = operation == Binary::Mul
             && field.degree() > 1
-            && b.field().planes().is_some()
-            && b.field().degree() == 1;
+            && b.field().degree() == 1
+            && b.field().planes().is_some();
         let planes = is_scaling.then(|| field.planes()).flatten();
         Store::filled(field, (length, field.tile_length()), effort, &|range, to, _| {
             let tile = |view| View::tile(view, field, range.clone());

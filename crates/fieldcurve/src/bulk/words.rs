@@ -9,7 +9,7 @@ use super::effort::lock;
 use super::{Effort, Store, View};
 use crate::error::Error;
 use crate::field::FiniteField;
-use crate::kernel::from_words;
+use crate::kernel::{from_words, is_below};
 use crate::random::RandomDigits;
 
 /// What the words of an element spell, lowest first.
@@ -137,11 +137,6 @@ impl FiniteField {
         }
         Ok(digits)
     }
-}
-
-/// For limbs of equal lengths.
-pub(super) fn is_below(a: &[u64], b: &[u64]) -> bool {
-    a.iter().rev().lt(b.iter().rev())
 }
 
 pub(super) fn write_limbs(integer: &BigUint, limbs: &mut [u64]) {

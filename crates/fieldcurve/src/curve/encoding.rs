@@ -34,7 +34,9 @@ impl Point {
 }
 
 impl Curve {
-    pub(crate) fn coordinate_length(&self) -> usize {
+    /// The bytes of an encoded coordinate.
+    #[doc(hidden)]
+    pub fn coordinate_length(&self) -> usize {
         self.field().kernel().byte_length()
     }
 

@@ -188,7 +188,7 @@ impl Curve {
             }
         };
         let equation = Equation::new(field, &coefficients).expect("a twist has the same j");
-        let order = self.order().map(|order| (field.order() + 1_u8) * 2_u8 - order);
+        let order = self.order().map(|order| self.twist_order(order));
         Self::assemble(None, Arc::new(equation), Group { order, ..Group::default() })
     }
 

@@ -46,11 +46,6 @@ impl Element {
         let degree = self.degree_vartime();
         let (modulus, ..) =
             power_basis(self.kernel(), &self.value, degree).expect("that is its degree");
-        let mut coefficients = vec![BigUint::ZERO; degree];
-        for (exponent, term) in modulus.tail {
-            coefficients[exponent] = self.field.characteristic() - term;
-        }
-        coefficients.push(1_u8.into());
-        coefficients
+        self.field.definition().coefficients(&modulus)
     }
 }

@@ -111,6 +111,11 @@ pub(crate) fn from_words(words: &[u64]) -> BigUint {
     BigUint::new(halves.into_flattened())
 }
 
+/// For integers of equally many words.
+pub(crate) fn is_below(a: &[u64], b: &[u64]) -> bool {
+    a.iter().rev().lt(b.iter().rev())
+}
+
 /// Copies `count` bits from bit `start` of `source` to the words that just hold them.
 #[inline]
 pub(crate) fn read_bits(source: &[u64], start: usize, count: usize, bits: &mut [u64]) {

@@ -41,7 +41,7 @@ pub use self::buffer::Buffer;
 pub(crate) use self::buffer::{wipe, with_scratch};
 pub(crate) use self::build::{Builder, Choices, InversionChoice, ProductChoice};
 pub use self::counting::Counter;
-pub(crate) use self::digits::{Layout, from_words, read_bits, xor_bits};
+pub(crate) use self::digits::{Layout, from_words, is_below, read_bits, xor_bits};
 pub(crate) use self::flat::power_basis;
 pub(crate) use self::indirect::Indirect;
 pub(crate) use self::instances::TypedVisitor;

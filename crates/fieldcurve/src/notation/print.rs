@@ -14,13 +14,7 @@ pub(crate) fn field(field: &FieldDefinition) -> String {
     {
         let mut written = Printer { field, is_signed: true }.modulus(index, variable, modulus);
         if written.len() > LONGEST_MODULUS {
-            let mut coefficients = vec![BigUint::ZERO; modulus.degree];
-            modulus
-                .tail
-                .iter()
-                .for_each(|(exponent, term)| coefficients[*exponent] = field.negate(term));
-            coefficients.push(BigUint::one());
-            written = format!("{:#x}", from_digits(&coefficients, base_order));
+            written = format!("{:#x}", from_digits(&field.coefficients(modulus), base_order));
         }
         text += &format!("[{variable}]/({written})");
     }

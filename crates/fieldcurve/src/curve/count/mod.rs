@@ -63,7 +63,9 @@ impl Curve {
         order.filter(|order| self.hasse_interval().contains(order))
     }
 
-    pub(super) fn hasse_interval(&self) -> RangeInclusive<BigUint> {
+    /// The orders that a curve over its field can have.
+    #[doc(hidden)]
+    pub fn hasse_interval(&self) -> RangeInclusive<BigUint> {
         let q = self.field().order();
         let reach = (q * 4_u8).sqrt();
         q + 1_u8 - &reach..=q + 1_u8 + reach
@@ -80,7 +82,9 @@ impl Curve {
         kills(self, order) && kills(&self.quadratic_twist(), &self.twist_order(order))
     }
 
-    pub(super) fn twist_order(&self, order: &BigUint) -> BigUint {
+    /// The order of its quadratic twist, given its own.
+    #[doc(hidden)]
+    pub fn twist_order(&self, order: &BigUint) -> BigUint {
         (self.field().order() + 1_u8) * 2_u8 - order
     }
 
