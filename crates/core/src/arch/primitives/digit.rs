@@ -1,0 +1,53 @@
+//! Vectors that multiply short digits.
+
+use super::CpuOps;
+use crate::mask::Mask;
+
+/// Lanes of 64 bits. Arithmetic wraps, and a shift is by less than 64 bits.
+pub trait DigitOps: CpuOps {
+    type Vector: bytemuck::Pod + Send + Sync;
+    type Mask: Mask;
+
+    /// The length of a digit.
+    const DIGIT_BITS: usize;
+    /// How many calls of `add_product` may add to one column.
+    const COLUMN_CAPACITY: usize;
+
+    fn splat(self, value: u64) -> Self::Vector;
+    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn shift_down(self, a: Self::Vector, bits: usize) -> Self::Vector;
+    fn shift_up(self, a: Self::Vector, bits: usize) -> Self::Vector;
+    fn is_zero(self, a: Self::Vector) -> Self::Mask;
+    fn select(self, mask: Self::Mask, if_set: Self::Vector, if_clear: Self::Vector)
+    -> Self::Vector;
+    /// `value` in the lanes where `a < b`, and 0 in the others.
+    fn where_below(self, a: Self::Vector, b: Self::Vector, value: Self::Vector) -> Self::Vector;
+    /// The lowest digit of `a * b`, whatever stands above their own lowest digits.
+    fn mul_low(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Adds the product of two factors to a column and the one above it, in any shares.
+    fn add_product(
+        self,
+        columns: [Self::Vector; 2],
+        a: Self::Vector,
+        b: Self::Vector,
+    ) -> [Self::Vector; 2];
+
+    #[inline(always)]
+    fn lowest_digit(self, a: Self::Vector) -> Self::Vector {
+        self.and(a, self.splat((1 << Self::DIGIT_BITS) - 1))
+    }
+
+    /// The lowest digit of `a`, as a factor for `add_product`.
+    #[inline(always)]
+    fn factor(self, a: Self::Vector) -> Self::Vector {
+        self.lowest_digit(a)
+    }
+
+    #[inline(always)]
+    fn lane(self, a: Self::Vector, lane: usize) -> u64 {
+        bytemuck::cast_slice(core::slice::from_ref(&a))[lane]
+    }
+}

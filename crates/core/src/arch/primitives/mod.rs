@@ -1,0 +1,22 @@
+//! What each kind of kernel asks of a processor. No other crate can name these traits.
+
+mod carryless;
+mod digit;
+mod multiplier;
+mod simd;
+
+pub use carryless::CarrylessOps;
+pub use digit::DigitOps;
+pub use multiplier::MultiplierOps;
+pub use simd::SimdOps;
+
+use crate::limb::Limb;
+
+pub trait CpuOps: Copy + Send + Sync + 'static {
+    /// The word that this processor's scalar kernels work in.
+    type Limb: Limb;
+
+    /// Calls `body` from a function that is compiled for these instructions. Code that is
+    /// inlined into that function gets them too; elsewhere each primitive costs a call.
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R;
+}
