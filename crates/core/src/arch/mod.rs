@@ -13,7 +13,7 @@ mod x86_64;
 
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]
-pub use x86_64::{Avx2, Ifma, Mulx, Pclmul, Vpclmul};
+pub use x86_64::{Avx2, Avx512, Ifma, Mulx, Pclmul, Vpclmul};
 
 pub(crate) use primitives::{CarrylessOps, DigitOps, MultiplierOps, SimdOps};
 

@@ -10,9 +10,23 @@ pub trait SimdOps: CpuOps {
     type Mask: Mask;
 
     /// The vector of the first lanes.
-    fn load(self, lanes: &[u32]) -> Self::Vector;
+    #[inline(always)]
+    fn load(self, lanes: &[u32]) -> Self::Vector {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&lanes[..Self::Mask::LANES]))
+    }
+
+    /// Writes the first lanes.
+    #[inline(always)]
+    fn store(self, a: Self::Vector, lanes: &mut [u32]) {
+        lanes[..Self::Mask::LANES].copy_from_slice(bytemuck::cast_slice(&[a]));
+    }
+
+    #[inline(always)]
+    fn lane(self, a: Self::Vector, lane: usize) -> u32 {
+        bytemuck::cast_slice(&[a])[lane]
+    }
+
     fn splat(self, value: u32) -> Self::Vector;
-    fn lane(self, a: Self::Vector, lane: usize) -> u32;
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn min(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -42,6 +56,17 @@ pub trait SimdOps: CpuOps {
     fn high_halves(self, a: Self::Vector) -> Self::Vector;
     /// Each pair shifted up by 32 bits.
     fn raise(self, a: Self::Vector) -> Self::Vector;
+    /// Each lane shifted down by fewer than 32 `bits`.
+    fn shift_lanes_down(self, a: Self::Vector, bits: u32) -> Self::Vector;
+    /// Each lane shifted up by fewer than 32 `bits`.
+    fn shift_lanes_up(self, a: Self::Vector, bits: u32) -> Self::Vector;
+    /// In lanes of 16 bits: `sum` plus the high half of `a * b`.
+    fn add_short_products(
+        self,
+        sum: Self::Vector,
+        a: Self::Vector,
+        b: Self::Vector,
+    ) -> Self::Vector;
     /// `value` in the lanes where `a < b`, and 0 in the others.
     fn where_below(self, a: Self::Vector, b: Self::Vector, value: Self::Vector) -> Self::Vector;
     /// The high halves of `even` in the even lanes, and those of `odd` in the odd lanes.

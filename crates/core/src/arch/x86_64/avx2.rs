@@ -1,8 +1,6 @@
 //! Eight lanes of 32 bits.
 
-use core::arch::asm;
 use core::arch::x86_64::*;
-use core::mem::MaybeUninit;
 
 use crate::arch::SimdOps;
 use crate::mask::{Bit, LaneMask};
@@ -27,65 +25,12 @@ impl SimdOps for Avx2 {
         sub_pairs => _mm256_sub_epi64,
     }
 
-    /// In assembly, because the intrinsic is a masked 64-bit product to the optimiser. Where it
-    /// moves the masks away or regroups the factors, one instruction becomes seven.
-    #[inline(always)]
-    fn mul_even(self, a: __m256i, b: __m256i) -> __m256i {
-        #[inline]
-        #[target_feature(enable = "avx2")]
-        fn instruction(a: __m256i, b: __m256i) -> __m256i {
-            let product;
-            // SAFETY: this function has AVX2, and the instruction touches only its operands.
-            unsafe {
-                asm!("vpmuludq {}, {}, {}", lateout(ymm_reg) product, in(ymm_reg) a, in(ymm_reg) b,
-                     options(pure, nomem, nostack, preserves_flags));
-            }
-            product
-        }
-        // SAFETY: `self` proves AVX2.
-        unsafe { instruction(a, b) }
-    }
-
-    #[inline(always)]
-    fn opaque(self, a: __m256i) -> __m256i {
-        #[inline]
-        #[target_feature(enable = "avx2")]
-        fn in_register(mut a: __m256i) -> __m256i {
-            // SAFETY: the assembly is a comment.
-            unsafe {
-                asm!("/* {} */", inout(ymm_reg) a, options(pure, nomem, nostack, preserves_flags))
-            }
-            a
-        }
-        // SAFETY: `self` proves AVX2.
-        unsafe { in_register(a) }
-    }
-
-    /// Rust 1.95 spills vectors to a stack that is aligned to 16 bytes only, so every other spill
-    /// straddles two cache lines. One aligned local whose address escapes realigns the frame.
-    #[inline(always)]
-    fn align_spills(self) {
-        let local = MaybeUninit::<__m256i>::uninit();
-        // SAFETY: the assembly is a comment, and does nothing with the address.
-        unsafe {
-            asm!("/* {} */", in(reg) local.as_ptr(), options(readonly, nostack, preserves_flags))
-        }
-    }
-
-    #[inline(always)]
-    fn load(self, lanes: &[u32]) -> __m256i {
-        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&lanes[..8]))
-    }
+    operations_in_assembly!(__m256i, ymm_reg, "avx2");
 
     #[inline(always)]
     fn splat(self, value: u32) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_set1_epi32(value.cast_signed()) }
-    }
-
-    #[inline(always)]
-    fn lane(self, a: __m256i, lane: usize) -> u32 {
-        bytemuck::cast::<_, [u32; 8]>(a)[lane]
     }
 
     #[inline(always)]
@@ -141,6 +86,24 @@ impl SimdOps for Avx2 {
     fn raise(self, a: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_slli_epi64::<32>(a) }
+    }
+
+    #[inline(always)]
+    fn shift_lanes_down(self, a: __m256i, bits: u32) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_srlv_epi32(a, self.splat(bits)) }
+    }
+
+    #[inline(always)]
+    fn shift_lanes_up(self, a: __m256i, bits: u32) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_sllv_epi32(a, self.splat(bits)) }
+    }
+
+    #[inline(always)]
+    fn add_short_products(self, sum: __m256i, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_add_epi16(sum, _mm256_mulhi_epu16(a, b)) }
     }
 
     #[inline(always)]
