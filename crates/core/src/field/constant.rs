@@ -2,6 +2,7 @@
 
 use super::Field;
 use crate::mask::Mask;
+use crate::unroll::unrolled;
 
 /// A coefficient of a modulus or a curve.
 #[derive(Clone, Copy)]
@@ -10,6 +11,7 @@ pub(crate) enum Constant<E> {
     One,
     MinusOne,
     Two,
+    Three,
     Other(E),
 }
 
@@ -24,6 +26,8 @@ impl<E: Clone> Constant<E> {
             Self::MinusOne
         } else if is(field.double(&field.one())) {
             Self::Two
+        } else if is(field.add(&field.double(&field.one()), &field.one())) {
+            Self::Three
         } else {
             Self::Other(value)
         }
@@ -36,7 +40,36 @@ impl<E: Clone> Constant<E> {
             Self::One => a.clone(),
             Self::MinusOne => field.neg(a),
             Self::Two => field.double(a),
+            Self::Three => field.add(&field.double(a), a),
             Self::Other(value) => field.mul(a, value),
         }
+    }
+
+    /// `a` with its entries from `first` up multiplied, for one look at the constant.
+    #[inline(always)]
+    pub(crate) fn times_from<F: Field<Element = E>, const N: usize>(
+        &self,
+        field: &F,
+        a: &[E; N],
+        first: usize,
+    ) -> [E; N] {
+        let mut products = a.clone();
+        macro_rules! each {
+            ($a:ident => $product:expr) => {
+                unrolled!(i in 0..N, at most N => if i >= first {
+                    let $a = &a[i];
+                    products[i] = $product;
+                })
+            };
+        }
+        match self {
+            Self::Zero => each!(_a => field.zero()),
+            Self::One => {}
+            Self::MinusOne => each!(a => field.neg(a)),
+            Self::Two => each!(a => field.double(a)),
+            Self::Three => each!(a => field.add(&field.double(a), a)),
+            Self::Other(value) => each!(a => field.mul(a, value)),
+        }
+        products
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use fieldcurve_core::internals::{join_digits, split_into_digits_vartime};
+use fieldcurve_core::internals::{join_digits, split_into_digits};
 use num_bigint::BigUint;
 
 use super::effort::lock;
@@ -131,7 +131,7 @@ impl FiniteField {
                 _ if is_own_digit => {
                     digits.iter_mut().zip(integer).for_each(|(to, limb)| *to = *limb)
                 }
-                Ok(p) => split_into_digits_vartime(integer, p, digits),
+                Ok(p) => split_into_digits(integer, p, digits),
                 Err(_) => digits.copy_from_slice(&layout.digits(&from_words(integer))),
             }
         }

@@ -108,10 +108,22 @@ impl Array {
     ///
     /// As [`add`](Self::add).
     pub fn mul(&self, other: &Self) -> Result<Self, Error> {
-        let (other, arithmetic) = (self.operand(other)?, self.field.blocks().arithmetic);
-        Ok(self.with_blocks(Buffer::filled(self.blocks.len(), |products| {
-            arithmetic.mul(&self.blocks, &other.blocks, products)
-        })))
+        let mut products = self.with_blocks(Buffer::zeroed(self.blocks.len()));
+        self.mul_into(other, &mut products).map(|()| products)
+    }
+
+    /// Replaces `products` by the products. If it has this field and length, nothing is allocated.
+    ///
+    /// # Errors
+    ///
+    /// As [`add`](Self::add), and then `products` is as it was.
+    pub fn mul_into(&self, other: &Self, products: &mut Self) -> Result<(), Error> {
+        let other = self.operand(other)?;
+        if products.length != self.length || !products.field.shares_kernel(&self.field) {
+            *products = self.with_blocks(Buffer::zeroed(self.blocks.len()));
+        }
+        self.field.blocks().arithmetic.mul(&self.blocks, &other.blocks, &mut products.blocks);
+        Ok(())
     }
 
     /// The sum of the products.

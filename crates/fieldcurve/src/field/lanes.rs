@@ -43,7 +43,9 @@ impl FiniteField {
     pub fn visit<V: Visitor>(&self, visitor: V) -> V::Output {
         let kernel = self.kernel();
         kernel.visit_typed(OnBlocks { field: self, visitor }).unwrap_or_else(|visit| {
-            if let Some(lanes) = Indirect::<_, LaneMask<8>>::new(kernel) {
+            if let Some(lanes) = Indirect::<_, LaneMask<16>>::new(kernel) {
+                visit.on_the_heap(&lanes)
+            } else if let Some(lanes) = Indirect::<_, LaneMask<8>>::new(kernel) {
                 visit.on_the_heap(&lanes)
             } else if let Some(lanes) = Indirect::<_, LaneMask<4>>::new(kernel) {
                 visit.on_the_heap(&lanes)
@@ -111,8 +113,8 @@ impl<'a, F: Field> Lanes<'a, F> {
     ///
     /// If it is of neither the visited field nor a lower step of it.
     pub fn splat(&self, element: &Element) -> Result<F::Element, Error> {
-        let array = self.field.array(std::iter::repeat_n(element.clone(), F::Mask::LANES))?;
-        Ok(self.read(&array)?[0].clone())
+        let layout = self.field.blocks();
+        Ok((self.load)(&layout.broadcast(&self.field.lift(element)?.value), layout.size)[0].clone())
     }
 
     /// The array of the first `length` elements of `vectors`, or of all if they are fewer.

@@ -11,22 +11,47 @@ impl Element {
     /// Reuses this element's hold on its field, which is most of a small product's cost.
     #[inline]
     #[track_caller]
-    fn combine(&mut self, other: &Self, operation: impl Fn(&Kernel, &Buffer, &Buffer) -> Buffer) {
-        if self.field.shares_kernel(&other.field) {
-            self.value = operation(self.kernel(), &self.value, &other.value);
-            return;
-        }
+    fn combine(&mut self, other: &Self, operation: impl Fn(&Kernel, &[u8], &[u8], &mut [u8])) {
+        let lifted;
+        let other = match self.field.shares_kernel(&other.field) {
+            true => other,
+            false => {
+                lifted = self.meet(other);
+                &lifted
+            }
+        };
+        self.value.update(|a, result| operation(other.kernel(), a, &other.value, result));
+    }
+
+    /// Moves this element to the larger of the two fields, and gives the `other` there.
+    #[cold]
+    #[track_caller]
+    fn meet(&mut self, other: &Self) -> Self {
         match self.in_common_field(other) {
-            Ok((a, b)) => *self = a.sibling(operation(a.kernel(), &a.value, &b.value)),
+            Ok((a, b)) => {
+                *self = a;
+                b
+            }
             Err(error) => panic!("{error}"),
         }
     }
 }
 
+macro_rules! operations {
+    ($($name:ident),*) => {$(
+        #[inline]
+        fn $name(kernel: &Kernel, a: &[u8], b: &[u8], result: &mut [u8]) {
+            kernel.arithmetic().$name(a, b, result);
+        }
+    )*};
+}
+
+operations!(add, sub, mul);
+
 #[track_caller]
-fn divide(kernel: &Kernel, a: &Buffer, b: &Buffer) -> Buffer {
+fn divide(kernel: &Kernel, a: &[u8], b: &[u8], quotient: &mut [u8]) {
     assert!(!kernel.is_zero_vartime(b), "division by zero");
-    kernel.mul(a, &kernel.invert(b))
+    mul(kernel, a, &kernel.invert(&Buffer::copy_of(b)), quotient);
 }
 
 macro_rules! operators {
@@ -67,9 +92,9 @@ macro_rules! operators {
 }
 
 operators! {
-    Add add AddAssign add_assign Field::add;
-    Sub sub SubAssign sub_assign Field::sub;
-    Mul mul MulAssign mul_assign Field::mul;
+    Add add AddAssign add_assign add;
+    Sub sub SubAssign sub_assign sub;
+    Mul mul MulAssign mul_assign mul;
     Div div DivAssign div_assign divide;
 }
 

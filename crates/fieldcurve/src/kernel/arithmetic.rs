@@ -7,6 +7,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::buffer::with_scratch;
+use super::storage::look_up;
 
 /// A ring's arithmetic on elements of [`size`](Self::size) bytes that stand end to end.
 ///
@@ -61,6 +62,28 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
         product_part_by_products(self, (a, b), first, part);
     }
 
+    /// Each of `factors` times the element of `a` that its source names.
+    fn mul_gathered(&self, factors: &[u8], a: &[u8], sources: &[usize], products: &mut [u8]) {
+        gather_then_mul(self, (factors, a, sources), products);
+    }
+
+    /// A square `matrix` times the column `a`.
+    fn mul_matrix(&self, matrix: &[u8], a: &[u8], image: &mut [u8]) {
+        for (row, at) in places(matrix.len(), a.len()).zip(places(a.len(), self.size())) {
+            self.dot(&matrix[row], a, &mut image[at]);
+        }
+    }
+
+    /// Whether `mul_matrix` takes a matrix of this size column by column, and not row by row.
+    fn takes_columns(&self, _size: usize) -> bool {
+        false
+    }
+
+    /// Writes entry `index` of a `table`, in constant time.
+    fn look_up(&self, table: &[u8], index: usize, entry: &mut [u8]) {
+        look_up(table, index, entry);
+    }
+
     /// As the core's method of this name. Returns whether there is such a product.
     fn times_generator_plus(&self, _a: &[u8], _k: u8, _product: &mut [u8]) -> bool {
         false
@@ -77,6 +100,22 @@ pub(super) fn scale_by_products<A: Arithmetic + ?Sized>(
     for at in places(a.len(), factor.len()) {
         ring.mul(factor, &a[at.clone()], &mut products[at]);
     }
+}
+
+/// [`Arithmetic::mul_gathered`], in two passes.
+#[inline]
+pub(super) fn gather_then_mul<A: Arithmetic + ?Sized>(
+    ring: &A,
+    (factors, a, sources): (&[u8], &[u8], &[usize]),
+    products: &mut [u8],
+) {
+    let size = ring.size();
+    with_scratch(factors.len(), |gathered| {
+        for (place, source) in gathered.chunks_exact_mut(size).zip(sources) {
+            place.copy_from_slice(&a[source * size..][..size]);
+        }
+        ring.mul(factors, gathered, products);
+    });
 }
 
 /// A dot product in which each product is reduced by itself.

@@ -4,31 +4,33 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
 
+/// A cache line, which is also the longest vector.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-struct Chunk([u8; 32]);
+#[repr(C, align(64))]
+struct Chunk([u8; 64]);
 
 const CHUNK: usize = size_of::<Chunk>();
 
 /// Enough for an element of 768 bits.
-const INLINE_CHUNKS: usize = 3;
+const INLINE_BYTES: usize = 96;
 
 /// Enough for the product of two elements of any field that a curve can have.
-const MOST_WIPED_CHUNKS: usize = 512;
+const MOST_WIPED_CHUNKS: usize = 256;
 
 /// One element or many, in a kernel's own form. Short ones need no allocation.
 #[derive(Clone)]
+#[repr(C, align(64))]
 pub struct Buffer {
+    inline: [u8; INLINE_BYTES],
     length: usize,
-    inline: [Chunk; INLINE_CHUNKS],
     heap: Option<Heap>,
 }
 
 impl Buffer {
     #[inline]
     pub(crate) fn zeroed(length: usize) -> Self {
-        let heap = (length > INLINE_CHUNKS * CHUNK).then(|| on_heap(length));
-        Self { length, inline: Zeroable::zeroed(), heap }
+        let heap = (length > INLINE_BYTES).then(|| on_heap(length));
+        Self { length, inline: [0; INLINE_BYTES], heap }
     }
 
     /// Zeros, and then whatever `fill` writes.
@@ -42,6 +44,18 @@ impl Buffer {
     #[inline]
     pub(crate) fn copy_of(bytes: &[u8]) -> Self {
         Self::filled(bytes.len(), |copy| copy.copy_from_slice(bytes))
+    }
+
+    /// Replaces its bytes by those that `compute` writes, given the old ones.
+    #[inline]
+    pub(crate) fn update(&mut self, compute: impl FnOnce(&[u8], &mut [u8])) {
+        if self.heap.is_some() {
+            *self = Self::filled(self.length, |new| compute(self, new));
+            return;
+        }
+        let mut new = Self::zeroed(self.length.min(INLINE_BYTES));
+        compute(&self.inline[..new.length], &mut new);
+        self.inline = new.inline;
     }
 
     /// The pieces, end to end.
@@ -78,7 +92,7 @@ impl Deref for Buffer {
 
     #[inline]
     fn deref(&self) -> &[u8] {
-        &bytemuck::cast_slice(self.heap.as_ref().map_or(&self.inline[..], |heap| &heap.0))
+        &self.heap.as_ref().map_or(&self.inline[..], |heap| bytemuck::cast_slice(&heap.0))
             [..self.length]
     }
 }
@@ -86,8 +100,9 @@ impl Deref for Buffer {
 impl DerefMut for Buffer {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u8] {
-        let chunks = self.heap.as_mut().map_or(&mut self.inline[..], |heap| &mut heap.0);
-        &mut bytemuck::cast_slice_mut(chunks)[..self.length]
+        let heap = self.heap.as_mut();
+        &mut heap.map_or(&mut self.inline[..], |heap| bytemuck::cast_slice_mut(&mut heap.0))
+            [..self.length]
     }
 }
 
@@ -103,12 +118,12 @@ impl PartialEq for Buffer {
 pub(crate) fn with_scratch<R>(length: usize, body: impl FnOnce(&mut [u8]) -> R) -> R {
     let (mut small, mut medium, mut large);
     let chunks: &mut [Chunk] = match length.div_ceil(CHUNK) {
-        ..=8 => {
-            small = [Chunk::zeroed(); 8];
+        ..=4 => {
+            small = [Chunk::zeroed(); 4];
             &mut small
         }
-        9..=40 => {
-            medium = [Chunk::zeroed(); 40];
+        5..=20 => {
+            medium = [Chunk::zeroed(); 20];
             &mut medium
         }
         _ => {

@@ -14,7 +14,9 @@ use super::flat::flattened;
 use super::instances::{self, Specialised};
 pub(crate) use super::step::Product as ProductChoice;
 use super::step::{Basis, Polynomials, QuadraticStep, Step};
-use super::{Backend, Counter, EuclidVariant, Inversion, Kernel, Lanes, Parts, Word};
+use super::{
+    Arithmetic, Backend, Buffer, Counter, EuclidVariant, Inversion, Kernel, Lanes, Parts, Word,
+};
 use crate::definition::{FieldDefinition, Modulus};
 
 const MOST_INVERSE_TABLE_BITS: u64 = 20;
@@ -73,6 +75,16 @@ impl Builder {
 
     /// The fastest kernel for an irreducible `modulus` over `subfield`.
     pub(crate) fn extend(self, subfield: &Kernel, modulus: &Modulus) -> Kernel {
+        self.extend_with(subfield, modulus, &|_| None)
+    }
+
+    /// The same, where `favourite` may name an element of a tower to flatten it by.
+    pub(crate) fn extend_with(
+        self,
+        subfield: &Kernel,
+        modulus: &Modulus,
+        favourite: &dyn Fn(&Kernel) -> Option<Buffer>,
+    ) -> Kernel {
         if modulus.degree == 1 {
             return subfield.clone();
         }
@@ -85,7 +97,9 @@ impl Builder {
         }
         let layout = subfield.layout();
         let variable = tower.element(&layout.order());
-        flattened(&tower, variable, |flat| self.extend(&self.prime(&layout.characteristic), flat))
+        flattened(&tower, favourite(&tower).into_iter().chain([variable]), |flat| {
+            self.extend(&self.prime(&layout.characteristic), flat)
+        })
     }
 
     /// The fastest kernel that keeps an element as its coordinates over `subfield`.
@@ -93,6 +107,7 @@ impl Builder {
         let (step, degree) = (Step::new(subfield, modulus), modulus.degree);
         let word = subfield.0.word.filter(|_| !subfield.0.is_chosen);
         let tail = step.dense_tail();
+        let long = |word| instances::long_extension(word, &tail, self.0);
         let (mut parts, step) =
             match word.and_then(|word| instances::extension(word, &tail, self.0)) {
                 Some(instance) => {
@@ -108,7 +123,10 @@ impl Builder {
                     let lanes = polynomial_lanes(&step, ProductChoice::KaratsubaByCoefficients);
                     (Parts { lanes, ..parts }, step)
                 }
-                None => polynomial_step(step, fastest_product(subfield, degree)),
+                None => match word.and_then(long) {
+                    Some(arithmetic) => vector_step(step, arithmetic),
+                    None => polynomial_step(step, fastest_product(subfield, degree)),
+                },
             };
         if let Some(inversion) = step.closed_form().filter(|_| degree == 3 && word.is_some()) {
             parts.inversion = inversion;
@@ -304,6 +322,16 @@ fn polynomial_step(step: Step, product: ProductChoice) -> (Parts, Arc<Step>) {
         description,
     });
     (Parts { lanes: polynomial_lanes(&step, product), ..parts }, step)
+}
+
+fn vector_step(step: Step, arithmetic: Arc<dyn Arithmetic>) -> (Parts, Arc<Step>) {
+    let description = "an element in several vectors".into();
+    let (parts, step) = assemble(step, |step| Specialised {
+        arithmetic,
+        inversion: step.itoh_tsujii(),
+        description,
+    });
+    (Parts { lanes: polynomial_lanes(&step, ProductChoice::Accumulate), ..parts }, step)
 }
 
 fn polynomial_lanes(step: &Arc<Step>, product: ProductChoice) -> Option<Lanes> {

@@ -1,6 +1,6 @@
 //! An element's coefficients over GF(p), the one form that every kernel reads and writes.
 
-use fieldcurve_core::internals::{join_digits, split_into_digits_vartime};
+use fieldcurve_core::internals::{join_digits, split_into_digits};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
@@ -75,7 +75,7 @@ impl Layout {
             return digits;
         }
         if let Ok(p) = u64::try_from(&self.characteristic) {
-            split_into_digits_vartime(&mut integer.to_u64_digits(), p, &mut digits);
+            split_into_digits(&mut integer.to_u64_digits(), p, &mut digits);
             return digits;
         }
         let (mut rest, mut index) = (integer.clone(), 0);

@@ -20,14 +20,14 @@ struct Flat {
 
 /// `tower` on the kernel that `flat_kernel` gives for a modulus over GF(p).
 ///
-/// The top `variable` is tried first, as it often has a sparse minimal polynomial.
+/// The `favourites` are tried first, for their sparse minimal polynomials.
 pub(super) fn flattened(
     tower: &Kernel,
-    variable: Buffer,
+    favourites: impl Iterator<Item = Buffer>,
     flat_kernel: impl FnOnce(&Modulus) -> Kernel,
 ) -> Kernel {
     let others = RandomDigits::new(tower.layout(), 0).map(|digits| tower.import(&digits));
-    let (modulus, to_tower, from_tower) = ([variable].into_iter().chain(others))
+    let (modulus, to_tower, from_tower) = (favourites.chain(others))
         .find_map(|x| power_basis(tower, &x, tower.degree()))
         .expect("most elements generate a field");
     let inner = flat_kernel(&modulus);

@@ -8,7 +8,8 @@ use fieldcurve_core::field::{Encoding, Field, WordField};
 use fieldcurve_core::{Bit, Mask};
 
 use super::arithmetic::{
-    Arithmetic, contributors, dot_by_products, product_part_by_products, scale_by_products,
+    Arithmetic, contributors, dot_by_products, gather_then_mul, product_part_by_products,
+    scale_by_products,
 };
 use super::by_value::Stored;
 use super::{Inversion, Representation};
@@ -82,7 +83,7 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
             let factor = bytemuck::from_bytes(factor);
             return for_each_element!(self.0, products, a => self.0.mul(factor, a));
         }
-        scale_by_products(self, factor, a, products);
+        scale_by_products::<dyn Arithmetic>(self, factor, a, products);
     }
 
     fn dot(&self, a: &[u8], b: &[u8], sum: &mut [u8]) {
@@ -104,7 +105,7 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
 
     fn product_part(&self, a: &[u8], b: &[u8], first: usize, part: &mut [u8]) {
         if const { !WORD } {
-            return product_part_by_products(self, (a, b), first, part);
+            return product_part_by_products::<dyn Arithmetic>(self, (a, b), first, part);
         }
         let (a, b): (&[F::Element], &[F::Element]) = (cast_slice(a), cast_slice(b));
         enter!(self.0, {
@@ -116,6 +117,16 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
                     .0
                     .sum_of_products::<{ usize::MAX }>(a.len(), |i| (&a[i], &b[a.len() - 1 - i]));
             }
+        });
+    }
+
+    fn mul_gathered(&self, factors: &[u8], a: &[u8], sources: &[usize], products: &mut [u8]) {
+        if const { !WORD } {
+            return gather_then_mul::<dyn Arithmetic>(self, (factors, a, sources), products);
+        }
+        let (a, mut sources): (&[F::Element], _) = (cast_slice(a), sources.iter());
+        for_each_element!(self.0, products, factors => {
+            self.0.mul(factors, &a[*sources.next().expect("each factor has one")])
         });
     }
 

@@ -25,6 +25,8 @@ mod port;
 mod step;
 mod storage;
 #[cfg(target_arch = "x86_64")]
+mod vector_extension;
+#[cfg(target_arch = "x86_64")]
 mod vector_words;
 
 use std::sync::Arc;
@@ -51,7 +53,7 @@ use self::lanes::Lanes;
 pub(crate) use self::linear::LinearMap;
 pub(crate) use self::port::Port;
 pub(crate) use self::step::EuclidVariant;
-pub(crate) use self::storage::{Inline, Storage};
+pub(crate) use self::storage::{CacheLine, Inline, Storage};
 
 /// How a kernel's elements relate to their coefficients over GF(p).
 trait Representation: Send + Sync {
@@ -153,6 +155,7 @@ impl From<Parts> for Kernel {
 }
 
 impl Kernel {
+    #[inline]
     pub(crate) fn arithmetic(&self) -> &dyn Arithmetic {
         &*self.0.arithmetic
     }
@@ -283,10 +286,10 @@ impl Kernel {
         })
     }
 
-    /// Writes `a^p`, in an extension.
-    pub(crate) fn write_conjugate(&self, a: &[u8], image: &mut [u8]) {
+    /// Writes `a^(p^power)`, for a power above 0 and below the degree.
+    pub(crate) fn write_conjugate(&self, a: &[u8], power: usize, image: &mut [u8]) {
         image.fill(0);
-        self.0.representation.frobenius(self, a, 1, image);
+        self.0.representation.frobenius(self, a, power, image);
     }
 
     /// `a^(2^count)`.

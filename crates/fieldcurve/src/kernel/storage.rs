@@ -3,6 +3,7 @@
 use fieldcurve_core::{Bit, Mask};
 
 use super::Buffer;
+use super::arithmetic::places;
 
 /// Aligned room for an element of some size.
 pub(crate) trait Storage: Clone + Send + Sync + 'static {
@@ -51,17 +52,22 @@ impl Storage for Buffer {
     }
 }
 
-/// Room for `N` bytes, with no allocation.
+/// Room for `N` bytes, with no allocation, and with the alignment of an `A`.
 #[derive(Clone)]
 #[repr(C, align(32))]
-pub(crate) struct Inline<const N: usize>([u8; N]);
+pub(crate) struct Inline<const N: usize, A = ()>([u8; N], [A; 0]);
 
-impl<const N: usize> Storage for Inline<N> {
+/// The alignment of the longest vectors.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct CacheLine;
+
+impl<const N: usize, A: Clone + Send + Sync + 'static> Storage for Inline<N, A> {
     const CAPACITY: usize = N;
 
     #[inline(always)]
     fn zeroed(_size: usize) -> Self {
-        Self([0; N])
+        Self([0; N], [])
     }
 
     #[inline(always)]
@@ -79,6 +85,14 @@ impl<const N: usize> Storage for Inline<N> {
         let mut chosen = if_clear.clone();
         assign_if(bit, &mut chosen.0, &if_set.0);
         chosen
+    }
+}
+
+/// Writes entry `index` of a `table`, and reads them all.
+#[inline(always)]
+pub(super) fn look_up(table: &[u8], index: usize, entry: &mut [u8]) {
+    for (i, at) in places(table.len(), entry.len()).enumerate() {
+        assign_if(Bit::new(i == index), entry, &table[at]);
     }
 }
 

@@ -7,7 +7,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
 use fieldcurve_core::arch::Simd;
 use fieldcurve_core::field::{Field, LanePrime, WordPrime};
 
-use super::arithmetic::Arithmetic;
+use super::arithmetic::{Arithmetic, gather_then_mul};
 use super::leaf::Leaf;
 use super::with_scratch;
 
@@ -103,6 +103,24 @@ impl<S: Simd> Arithmetic for VectorWords<S> {
 
     fn dot(&self, a: &[u8], b: &[u8], sum: &mut [u8]) {
         self.single.dot(a, b, sum);
+    }
+
+    fn mul_gathered(&self, factors: &[u8], a: &[u8], sources: &[usize], products: &mut [u8]) {
+        match sources.len() < 12 {
+            true => self.single.mul_gathered(factors, a, sources, products),
+            false => gather_then_mul(self, (factors, a, sources), products),
+        }
+    }
+
+    fn mul_matrix(&self, matrix: &[u8], a: &[u8], image: &mut [u8]) {
+        match self.takes_columns(a.len() / self.size()) {
+            true => self.lanes.mul_matrix(cast_slice(a), cast_slice(matrix), cast_slice_mut(image)),
+            false => self.single.mul_matrix(matrix, a, image),
+        }
+    }
+
+    fn takes_columns(&self, size: usize) -> bool {
+        (Self::WIDTH / self.size()..=LanePrime::<S, true>::MOST_TERMS).contains(&size)
     }
 
     fn product_part(&self, a: &[u8], b: &[u8], first: usize, part: &mut [u8]) {

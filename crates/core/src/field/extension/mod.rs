@@ -21,6 +21,8 @@ use crate::unroll::unrolled;
 pub struct Extension<B: WordField, const N: usize> {
     base: B,
     tail: Tail<B::Element, N>,
+    /// The w of a binomial as an integer, if it is small and the base field gains by that.
+    small_w: Option<u32>,
     frobenius: Option<FrobeniusMap<B::Element, N>>,
 }
 
@@ -29,13 +31,18 @@ pub struct Extension<B: WordField, const N: usize> {
 enum Tail<E, const N: usize> {
     /// w.
     Binomial(Constant<E>),
-    /// u*z^degree + w.
-    Trinomial {
-        u: E,
-        degree: usize,
-        w: E,
-    },
+    Trinomial(Trinomial<E>),
+    /// z^(N/2) + 1, for a multiple N of 4. Those degrees have no binomial over 2^31 - 1.
+    Golden,
     Dense([E; N]),
+}
+
+/// u*z^degree + w.
+#[derive(Clone)]
+struct Trinomial<E> {
+    u: Constant<E>,
+    degree: usize,
+    w: Constant<E>,
 }
 
 /// `$a` with coefficient `$k` replaced by `$value`, from degree `$first` up.
@@ -53,17 +60,27 @@ macro_rules! coefficients {
 use coefficients;
 
 impl<B: WordField, const N: usize> Extension<B, N> {
+    const WRAPS: bool = B::WRAPS_CHEAPLY && N <= 4;
+
     /// The field in which z^N is the polynomial `tail`, lowest degree first. The modulus must be
     /// irreducible.
     pub fn new(base: B, tail: [B::Element; N]) -> Self {
         let mut terms = (1..N).filter(|&degree| !base.is_zero(&tail[degree]).all_vartime());
-        let w = tail[0].clone();
+        let term = |degree: usize| Constant::new(&base, tail[degree].clone());
+        let w = bytemuck::cast_slice::<_, u64>(&[base.residues(&tail[0], 0)])[0];
+        let small_w =
+            u32::try_from(w).ok().filter(|_| Self::WRAPS && w < base.characteristic() / 4);
         let tail = match (terms.next(), terms.next()) {
-            (None, _) => Tail::Binomial(Constant::new(&base, w)),
-            (Some(degree), None) => Tail::Trinomial { u: tail[degree].clone(), degree, w },
+            (None, _) => Tail::Binomial(term(0)),
+            (Some(degree), None) => match (term(degree), term(0)) {
+                (Constant::One, Constant::One) if N.is_multiple_of(4) && degree == N / 2 => {
+                    Tail::Golden
+                }
+                (u, w) => Tail::Trinomial(Trinomial { u, degree, w }),
+            },
             _ => Tail::Dense(tail),
         };
-        Self::with_tail(base, tail).prepared()
+        Self { small_w, ..Self::with_tail(base, tail) }.prepared()
     }
 
     /// The field in which z^N = `w`, in a constant. Above degree 2, each inversion then works out
@@ -80,7 +97,7 @@ impl<B: WordField, const N: usize> Extension<B, N> {
 
     const fn with_tail(base: B, tail: Tail<B::Element, N>) -> Self {
         const { assert!(N >= 2) };
-        Self { base, tail, frobenius: None }
+        Self { base, tail, small_w: None, frobenius: None }
     }
 
     fn prepared(self) -> Self {
@@ -139,7 +156,9 @@ impl<B: WordField, const N: usize> Field for Extension<B, N> {
     fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
         match &self.tail {
             Tail::Binomial(w) => enter!(self, self.mul_binomial(w, a, b)),
-            Tail::Trinomial { u, degree, w } => self.mul_trinomial((u, *degree, w), a, b),
+            Tail::Golden if const { N.is_multiple_of(4) } => enter!(self, self.mul_golden(a, b)),
+            Tail::Golden => unreachable!("the degree is a multiple of 4"),
+            Tail::Trinomial(tail) => self.mul_trinomial(tail, a, b),
             Tail::Dense(tail) => self.mul_dense(tail, a, b),
         }
     }
@@ -148,7 +167,9 @@ impl<B: WordField, const N: usize> Field for Extension<B, N> {
     fn square(&self, a: &Self::Element) -> Self::Element {
         match &self.tail {
             Tail::Binomial(w) => enter!(self, self.square_binomial(w, a)),
-            Tail::Trinomial { u, degree, w } => self.mul_trinomial((u, *degree, w), a, a),
+            Tail::Golden if const { N.is_multiple_of(4) } => enter!(self, self.mul_golden(a, a)),
+            Tail::Golden => unreachable!("the degree is a multiple of 4"),
+            Tail::Trinomial(tail) => self.mul_trinomial(tail, a, a),
             Tail::Dense(tail) => self.mul_dense(tail, a, a),
         }
     }

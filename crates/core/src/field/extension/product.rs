@@ -1,6 +1,6 @@
 //! Products modulo each shape of modulus, with one reduction for each coefficient.
 
-use super::{Extension, Tail, coefficients};
+use super::{Extension, Tail, Trinomial, coefficients};
 use crate::field::{Constant, Field, WordField};
 use crate::unroll::unrolled;
 
@@ -35,7 +35,14 @@ impl<B: WordField, const N: usize> Extension<B, N> {
         a: &[B::Element; N],
         b: &[B::Element; N],
     ) -> [B::Element; N] {
-        let w_b = coefficients!(b, k in 1 => w.times(&self.base, &b[k]));
+        if const { Self::WRAPS }
+            && let (Constant::Other(w), Some(integer)) = (w, self.small_w)
+        {
+            return coefficients!(a, k in 0 => {
+                self.base.wrapping_sum((w, integer), (k + 1, N), |i| (&a[i], &b[(N + k - i) % N]))
+            });
+        }
+        let w_b = w.times_from(&self.base, b, 1);
         coefficients!(a, k in 0 => self.binomial_coefficient(k, a, b, &w_b))
     }
 
@@ -51,7 +58,7 @@ impl<B: WordField, const N: usize> Extension<B, N> {
         for i in 0..N - 1 {
             twice[i] = base.double(&a[i]);
         }
-        let w_a = coefficients!(a, j in N.div_ceil(2) => w.times(base, &a[j]));
+        let w_a = w.times_from(base, a, N.div_ceil(2));
         // The pairs i <= j with i + j = k, then those with i + j = N + k.
         coefficients!(a, k in 0 => {
             let (direct, wrapped) = (k / 2 + 1, (N - k) / 2);
@@ -108,31 +115,63 @@ impl<B: WordField, const N: usize> Extension<B, N> {
         }
     }
 
-    /// The product is the low half of a*b + quotient*tail, and the quotient is its high half, which
-    /// comes out from the top down. Cost: N^2 + 3N - 1 products and 2N - 1 reductions.
+    /// The sum of a_i * (b * z^i), as for a binomial. Each shift of b by z brings two new values, so
+    /// its coefficient k is entry k - i of one sequence if k is below `degree`, and else of another.
+    ///
+    /// Cost: N^2 products, N reductions, and N - 1 products by each of u and w.
     #[inline(never)]
     pub(super) fn mul_trinomial(
         &self,
-        (u, degree, w): (&B::Element, usize, &B::Element),
+        Trinomial { u, degree, w }: &Trinomial<B::Element>,
         a: &[B::Element; N],
         b: &[B::Element; N],
     ) -> [B::Element; N] {
+        let (base, degree) = (&self.base, (*degree).clamp(1, N - 1));
         enter!(self, {
-            // The quotient has zeros on both sides, so that any degree reads it the same way.
-            let mut padded = [self.zero(), self.zero(), self.zero()];
-            let padded = padded.as_flattened_mut();
-            let shift = N - degree.min(N);
-            unrolled!(done in 0..N - 1, at most N => {
-                let k = 2 * N - 2 - done;
-                padded[k] = self.coefficient_plus((k, a, b), 1, |_| (u, &padded[k + shift]));
-            });
+            // Entry j is at index N + j.
+            let copy = || coefficients!(a, k in 0 => b[k].clone());
+            let (mut below, mut above) = ([copy(), copy()], [copy(), copy()]);
+            let (below, above) = (below.as_flattened_mut(), above.as_flattened_mut());
+            for shift in 1..N {
+                let top = &above[2 * N - shift];
+                below[N - shift] = w.times(base, top);
+                above[N + degree - shift] =
+                    base.add(&below[N + degree - shift], &u.times(base, top));
+            }
             coefficients!(a, k in 0 => {
-                self.coefficient_plus((k, a, b), 2, |i| [(u, &padded[k + shift]), (w, &padded[N + k])][i])
+                let entries = if k < degree { &*below } else { &*above };
+                base.sum_of_products::<N>(
+                    N,
+                    #[inline(always)]
+                    |i| (&a[i], &entries[N + k - i]),
+                )
             })
         })
     }
 
-    /// As for a trinomial. Cost: 2N^2 - N products and 2N - 1 reductions.
+    /// The same modulo y^2 - y - 1, for y = z^(N/2). The halves of b, b*y and b*y^2 are neighbours in
+    /// Fibonacci's recurrence, so the shifts take N - 1 additions in all.
+    #[inline(always)]
+    pub(super) fn mul_golden(&self, a: &[B::Element; N], b: &[B::Element; N]) -> [B::Element; N] {
+        let (base, half) = (&self.base, N / 2);
+        let mut later = b.clone();
+        unrolled!(k in 0..N, at most N => later[k] = match k.checked_sub(half) {
+            None => base.add(&b[k], &b[k + half]),
+            Some(low) => base.add(&b[k], &later[low]),
+        });
+        coefficients!(a, k in 0 => base.sum_of_products::<N>(
+            N,
+            #[inline(always)]
+            |i| {
+                let power_of_y = i.saturating_sub(k % half).div_ceil(half);
+                let entry = k + 2 * power_of_y * half - i;
+                (&a[i], if entry < N { &b[entry] } else { &later[entry - N] })
+            },
+        ))
+    }
+
+    /// The product is the low half of a*b + quotient*tail, and the quotient is its high half, which
+    /// comes out from the top down. Cost: 2N^2 - N products and 2N - 1 reductions.
     #[inline(never)]
     pub(super) fn mul_dense(
         &self,

@@ -7,7 +7,8 @@ use core::slice;
 use bytemuck::{Pod, Zeroable};
 
 use super::WordField;
-use crate::limb;
+use crate::limb::{self, LimbOps, Unsigned};
+use crate::mask::Bit;
 
 fn words<R: Pod>(residues: &mut R) -> &mut [u64] {
     bytemuck::cast_slice_mut(slice::from_mut(residues))
@@ -28,7 +29,7 @@ pub(in crate::field) fn decode_vartime<F: WordField>(
     let (mut limbs, mut residues) = (F::Residues::zeroed(), F::Residues::zeroed());
     let integer = words(&mut limbs);
     limb::read_be_bytes_vartime(bytes, integer)?;
-    split_into_digits_vartime(integer, p, words(&mut residues));
+    split_into_digits(integer, p, words(&mut residues));
     integer.iter().all(|&limb| limb == 0).then(|| field.element(residues))
 }
 
@@ -43,14 +44,28 @@ pub(in crate::field) fn encode<F: WordField>(
     limb::to_be_bytes(words(&mut integer), bytes);
 }
 
-/// Writes the digits of `integer` in base `p` over zeros, and leaves in it what they do not hold.
-pub fn split_into_digits_vartime(integer: &mut [u64], p: u64, digits: &mut [u64]) {
+/// Writes the digits of `integer` in base `p`, and leaves in it what they do not hold.
+///
+/// Each limb is divided by Möller and Granlund's method, with the reciprocal of p shifted to the top.
+pub fn split_into_digits(integer: &mut [u64], p: u64, digits: &mut [u64]) {
+    let (shift, mut bits) = (p.leading_zeros(), 64 * integer.len());
+    let divisor = p << shift;
+    let reciprocal = (u128::MAX / u128::from(divisor)) as u64;
     for digit in digits {
-        for limb in integer.iter_mut().rev().skip_while(|limb| **limb == 0) {
-            let dividend = u128::from(*digit) << 64 | u128::from(*limb);
-            *limb = (dividend / u128::from(p)) as u64;
-            *digit = (dividend as u64).wrapping_sub(limb.wrapping_mul(p));
+        let mut remainder = 0;
+        for limb in integer[..bits.div_ceil(64)].iter_mut().rev() {
+            let (low, spill) = u64::split(u128::from(*limb) << shift);
+            let high = remainder | spill;
+            let (fraction, estimate) =
+                u64::split(reciprocal.mul_wide(high).wrapping_add(u64::join(low, high)));
+            let rest = low.wrapping_sub(estimate.wrapping_add(1).wrapping_mul(divisor));
+            let too_many = u64::mask(Bit::new(rest > fraction));
+            let rest = rest.wrapping_add(divisor & too_many);
+            let too_few = u64::mask(Bit::new(rest >= divisor));
+            remainder = rest.wrapping_sub(divisor & too_few);
+            *limb = estimate.wrapping_add(1).wrapping_add(too_many).wrapping_sub(too_few);
         }
+        (*digit, bits) = (remainder >> shift, bits.saturating_sub(p.ilog2() as usize));
     }
 }
 

@@ -20,6 +20,7 @@ pub struct LanePrime<S: Simd, const FULL: bool = false> {
     p_inverse: S::Vector,
     /// p*2^32 in each pair.
     p_high: S::Vector,
+    twice_p: S::Vector,
 }
 
 impl<S: Simd> LanePrime<S> {
@@ -53,6 +54,7 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
             p: simd.splat(p),
             p_inverse: simd.splat(single.p_inverse),
             p_high: simd.vector(|lane| if lane % 2 == 1 { p } else { 0 }),
+            twice_p: simd.splat(p.wrapping_mul(2)),
         })
     }
 
@@ -73,16 +75,17 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
         }
     }
 
-    /// Adds term number `index` to a sum of pairs that is kept modulo p*2^32, below 2p*2^32.
+    /// Makes room for `coming` more products, at most four, in pairs that stay below 2p*2^32.
     ///
-    /// A product is below p^2 < p*2^31. So four fit that bound, and two more fit after each
-    /// subtraction of p*2^32.
+    /// A product is below p^2 < p*2^31, so two fit after a subtraction of p*2^32. Subtracting 2p
+    /// times the high half leaves under 2p*2^32 - 4p^2 + 2p, and so room for four.
     #[inline(always)]
-    fn accumulate(&self, sum: &mut S::Vector, index: usize, product: S::Vector) {
-        if index >= 4 && index.is_multiple_of(2) {
-            *sum = self.subtract_once(*sum, self.p_high);
+    fn make_room(&self, sum: S::Vector, coming: usize) -> S::Vector {
+        let simd = self.simd;
+        match coming {
+            ..=2 => self.subtract_once(sum, self.p_high),
+            _ => simd.sub_pairs(sum, simd.mul_even(simd.odd_lanes(sum), self.twice_p)),
         }
-        *sum = self.simd.add_pairs(*sum, product);
     }
 
     /// Pairs below 2p*2^32 that are congruent to the sum of the products.
@@ -95,29 +98,81 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
         let simd = self.simd;
         let (mut sum, mut highs) = (simd.splat(0), simd.splat(0));
         unrolled!(i in 0..terms, at most MOST => {
+            if !FULL && i > 0 && i % 4 == 0 {
+                sum = self.make_room(sum, terms - i);
+            }
             let product = product(i);
+            sum = simd.add_pairs(sum, product);
             if FULL {
-                sum = simd.add_pairs(sum, product);
                 highs = simd.add_pairs(highs, simd.high_halves(product));
-            } else {
-                self.accumulate(&mut sum, i, product);
             }
         });
         simd.opaque(if FULL && terms > 1 { self.unwrap_sum(sum, highs) } else { sum })
     }
 
-    /// Shortens a sum of under 2^30 products, given it modulo 2^64 and the sum of their high halves.
-    ///
-    /// The sum is h1*2^64 + h0*2^32 + l. Each power of 2 is replaced by its residue, and as that
-    /// of 2^32 is below 2^31 and below p, the result is below 2^64 and below 2p*2^32.
+    /// The products of the even lanes, or of the odd ones.
     #[inline(always)]
-    pub(super) fn unwrap_sum(&self, wrapped: S::Vector, highs: S::Vector) -> S::Vector {
+    fn half_product(&self, is_odd: bool, (a, b): (&S::Vector, &S::Vector)) -> S::Vector {
+        let simd = self.simd;
+        match is_odd {
+            false => simd.mul_even(*a, *b),
+            true => simd.mul_even(simd.odd_lanes(*a), simd.odd_lanes(*b)),
+        }
+    }
+
+    /// As [`sum`](Self::sum) for any number of terms, on the even and the odd lanes at once.
+    #[inline(always)]
+    fn long_sums<'a>(
+        &self,
+        terms: usize,
+        factors: impl Fn(usize) -> (&'a S::Vector, &'a S::Vector),
+    ) -> [S::Vector; 2] {
+        let simd = self.simd;
+        let (mut sums, mut highs) = ([self.zero(); 2], [self.zero(); 2]);
+        macro_rules! add_term {
+            ($i:expr) => {
+                for half in 0..2 {
+                    let product = self.half_product(half == 1, factors($i));
+                    sums[half] = simd.add_pairs(sums[half], product);
+                    if FULL {
+                        highs[half] = simd.add_pairs(highs[half], simd.high_halves(product));
+                    }
+                }
+            };
+        }
+        for i in 0..terms % 4 {
+            add_term!(i);
+        }
+        for four in 0..terms / 4 {
+            if !FULL {
+                sums = [self.make_room(sums[0], 4), self.make_room(sums[1], 4)];
+            }
+            unrolled!(i in 0..4, at most 4 => add_term!(terms % 4 + 4 * four + i));
+        }
+        match FULL {
+            true => [self.unwrap_sum(sums[0], highs[0]), self.unwrap_sum(sums[1], highs[1])],
+            false => sums,
+        }
+    }
+
+    /// Shortens a sum of under 2^30 products, given it modulo 2^64 and the sum of their high halves.
+    #[inline(always)]
+    fn unwrap_sum(&self, wrapped: S::Vector, highs: S::Vector) -> S::Vector {
         let simd = self.simd;
         let lows = simd.sub_pairs(wrapped, simd.raise(highs));
-        let h = simd.add_pairs(highs, simd.high_halves(lows));
-        let middle = simd.mul_even(h, simd.splat(self.single.one()));
-        let top = simd.mul_even(simd.high_halves(h), simd.splat(self.single.r_squared));
-        simd.add_pairs(simd.add_pairs(middle, top), simd.high_halves(simd.raise(lows)))
+        self.shortened(wrapped, simd.high_halves(simd.add_pairs(highs, simd.high_halves(lows))))
+    }
+
+    /// Pairs that are congruent to `wrapped + top*2^64`, for a `top` below 2^30 in the even lanes.
+    ///
+    /// Each power of 2^32 is replaced by its residue, and as that of 2^32 is below 2^31 and below p,
+    /// the result is below 2^64 and below 2p*2^32.
+    #[inline(always)]
+    pub(super) fn shortened(&self, wrapped: S::Vector, top: S::Vector) -> S::Vector {
+        let simd = self.simd;
+        let middle = simd.mul_even(simd.odd_lanes(wrapped), simd.splat(self.single.one()));
+        let top = simd.mul_even(top, simd.splat(self.single.r_squared));
+        simd.add_pairs(simd.add_pairs(middle, top), simd.high_halves(simd.raise(wrapped)))
     }
 
     /// The reduced sums of `terms` products, given as pairs for the even and for the odd lanes.
@@ -140,18 +195,19 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
 
     /// The multiples of p that agree with `sums` in their low halves.
     #[inline(always)]
-    pub(super) fn multiple_below(&self, sums: S::Vector) -> S::Vector {
+    fn multiple_below(&self, sums: S::Vector) -> S::Vector {
         self.simd.mul_even(self.simd.mul_even(sums, self.p_inverse), self.p)
+    }
+
+    /// The residues of the even and the odd `sums`, which are below 2p*2^32.
+    #[inline(always)]
+    pub(super) fn reduce_long(&self, sums: [S::Vector; 2]) -> S::Vector {
+        self.finish(sums, [self.multiple_below(sums[0]), self.multiple_below(sums[1])], true)
     }
 
     /// The residues of the even and the odd `sums`, which are below p*2^32, or if `is_long` twice that.
     #[inline(always)]
-    pub(super) fn finish(
-        &self,
-        sums: [S::Vector; 2],
-        multiples: [S::Vector; 2],
-        is_long: bool,
-    ) -> S::Vector {
+    fn finish(&self, sums: [S::Vector; 2], multiples: [S::Vector; 2], is_long: bool) -> S::Vector {
         let high = self.simd.interleave_high(sums[0], sums[1]);
         let high = if is_long { self.subtract_once(high, self.p) } else { high };
         self.wrapping_sub(high, self.simd.interleave_high(multiples[0], multiples[1]))
@@ -214,18 +270,15 @@ impl<S: Simd, const FULL: bool> Field for LanePrime<S, FULL> {
         if terms > 2 {
             simd.align_spills();
         }
+        if const { MOST > 16 } {
+            return self.reduce_long(self.long_sums(terms, factors));
+        }
         self.reduce_sums::<MOST>(
             terms,
             #[inline(always)]
-            |i| {
-                let (a, b) = factors(i);
-                simd.mul_even(*a, *b)
-            },
+            |i| self.half_product(false, factors(i)),
             #[inline(always)]
-            |i| {
-                let (a, b) = factors(i);
-                simd.mul_even(simd.odd_lanes(*a), simd.odd_lanes(*b))
-            },
+            |i| self.half_product(true, factors(i)),
         )
     }
 
@@ -247,6 +300,34 @@ impl<S: Simd, const FULL: bool> Field for LanePrime<S, FULL> {
 
 impl<S: Simd, const FULL: bool> WordField for LanePrime<S, FULL> {
     type Residues = u64;
+
+    const WRAPS_CHEAPLY: bool = !FULL;
+
+    /// The wrapped sum is h*2^32 + l, and the element w is w*2^32 modulo p. So h times the element
+    /// and l times the integer stand for w times the sum: for each wrapped term under half a
+    /// product's bound, and another half in all.
+    #[inline(always)]
+    fn wrapping_sum<'a>(
+        &self,
+        (w, integer): (&S::Vector, u32),
+        (direct, terms): (usize, usize),
+        factors: impl Fn(usize) -> (&'a S::Vector, &'a S::Vector),
+    ) -> S::Vector {
+        let (simd, mut sums) = (self.simd, [self.zero(); 2]);
+        simd.align_spills();
+        unrolled!(half in 0..2, at most 2 => {
+            let mut sum = self.zero();
+            unrolled!(done in 0..terms, at most 4 => {
+                if done > 0 && done == terms - direct {
+                    let low = simd.mul_even(sum, simd.splat(integer));
+                    sum = simd.add_pairs(low, simd.mul_even(simd.odd_lanes(sum), *w));
+                }
+                sum = simd.add_pairs(sum, self.half_product(half == 1, factors(terms - 1 - done)));
+            });
+            sums[half] = simd.opaque(sum);
+        });
+        self.reduce_long(sums)
+    }
 
     #[inline]
     fn characteristic(&self) -> u64 {

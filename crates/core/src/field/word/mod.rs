@@ -18,6 +18,27 @@ pub trait WordField: Field {
     /// array of its base field's residues, lowest degree first.
     type Residues: bytemuck::Pod;
 
+    /// Whether [`wrapping_sum`](Self::wrapping_sum) beats a product by w for each factor.
+    #[doc(hidden)]
+    const WRAPS_CHEAPLY: bool = false;
+
+    /// The sum of at most four products, of which all but the first `direct >= 1` count w times.
+    /// That is given as an element and as an integer, which is below p/4.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn wrapping_sum<'a>(
+        &self,
+        (w, _integer): (&Self::Element, u32),
+        (direct, terms): (usize, usize),
+        factors: impl Fn(usize) -> (&'a Self::Element, &'a Self::Element),
+    ) -> Self::Element
+    where
+        Self::Element: 'a,
+    {
+        let wrapped = self.sum_of_products::<4>(terms - direct, |i| factors(direct + i));
+        self.add(&self.sum_of_products::<4>(direct, factors), &self.mul(w, &wrapped))
+    }
+
     /// p.
     fn characteristic(&self) -> u64;
 

@@ -5,53 +5,8 @@ use fieldcurve_core::internals::sliding_window_vartime;
 use num_bigint::BigUint;
 
 use super::Powering;
+use super::product::Product;
 use crate::kernel::{Buffer, Kernel, read_bits};
-
-/// A running product. It works in place, and spends no operation on the 1 that it starts as.
-struct Product<'a> {
-    field: &'a Kernel,
-    /// The value is in the first, or if `swapped` in the second.
-    buffers: [Buffer; 2],
-    swapped: bool,
-    is_one: bool,
-}
-
-impl<'a> Product<'a> {
-    fn one(field: &'a Kernel) -> Self {
-        Self { field, buffers: [field.zero(), field.zero()], swapped: false, is_one: true }
-    }
-
-    fn value(&self) -> Option<&[u8]> {
-        (!self.is_one).then(|| &*self.buffers[usize::from(self.swapped)])
-    }
-
-    /// Replaces a value other than 1 by what `operation` writes for it.
-    fn update(&mut self, operation: impl FnOnce(&Kernel, &[u8], &mut [u8])) {
-        let [first, second] = &mut self.buffers;
-        let (from, to) = if self.swapped { (second, first) } else { (first, second) };
-        if !self.is_one {
-            operation(self.field, from, to);
-            self.swapped = !self.swapped;
-        }
-    }
-
-    fn multiply(&mut self, factor: Option<&[u8]>) {
-        let Some(factor) = factor else { return };
-        self.update(|field, a, product| field.arithmetic().mul(a, factor, product));
-        if std::mem::take(&mut self.is_one) {
-            self.buffers[usize::from(self.swapped)].copy_from_slice(factor);
-        }
-    }
-
-    /// Multiplies 1 by phi^i(x_i) for each digit i, where `include(self, i)` multiplies by x_i.
-    fn horner(&mut self, digits: usize, include: impl Fn(&mut Self, usize)) {
-        self.is_one = true;
-        for i in (0..digits).rev() {
-            self.update(Kernel::write_conjugate);
-            include(self, i);
-        }
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Table {
@@ -153,7 +108,7 @@ impl Table {
         };
         let mut power = Product::one(field);
         method(self, &Windows::new(field, exponent, self.window), &mut power);
-        Buffer::copy_of(power.value().expect("the exponent is not 0"))
+        power.finish()
     }
 
     fn baby_giant(&self, windows: &Windows, power: &mut Product<'_>) {
@@ -183,9 +138,7 @@ impl Table {
     fn frobenius_heavy(&self, windows: &Windows, power: &mut Product<'_>) {
         let mut column = Product::one(power.field);
         for j in (0..windows.for_each_digit).rev() {
-            (0..self.window).for_each(|_| {
-                power.update(|field, a, square| field.arithmetic().square(a, square))
-            });
+            (0..self.window).for_each(|_| power.square());
             column.horner(windows.digits, |column, i| {
                 column.multiply(self.entry(0, windows.at(i, j)))
             });

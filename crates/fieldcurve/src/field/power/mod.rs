@@ -1,8 +1,11 @@
-//! Powers with a public exponent, by the methods of Avanzi and Mihailescu, "Generic Efficient
+//! Powers, most of them by the methods of Avanzi and Mihailescu, "Generic Efficient
 //! Arithmetic Algorithms for PAFFs" (2003).
 
+mod conjugates;
 mod cost;
 mod methods;
+mod product;
+mod secret;
 
 use std::borrow::Cow;
 
@@ -103,10 +106,25 @@ impl PowerTable {
 }
 
 impl Element {
+    /// The power with a big-endian exponent, in a time that depends only on its length. 0^0 is 1.
+    ///
+    /// ```
+    /// let g = fieldcurve::FiniteField::new("paff-large-8")?.evaluate_vartime("z+1")?;
+    /// assert_eq!(g.pow(&[0, 3]), g.square() * &g);
+    /// # Ok::<(), fieldcurve::Error>(())
+    /// ```
+    #[must_use]
+    pub fn pow(&self, exponent: &[u8]) -> Self {
+        self.sibling(secret::pow(self.kernel(), &self.value, exponent))
+    }
+
     /// The power, by the method that a cost model finds fastest. The exponent may be negative or
     /// pass the order. 0^0 is 1, and a negative power of 0 is `None`.
     pub fn pow_vartime(&self, exponent: &BigInt) -> Option<Self> {
         self.signed_power(exponent, |size| {
+            if let Some(p) = conjugates::base(self.kernel(), size.bits() as usize) {
+                return conjugates::pow_vartime(self.kernel(), p, &self.value, size);
+            }
             let (method, window) = Job::new(&self.field, size, 1).cheapest(&cost::CONTENDERS);
             Table::new(self.kernel(), &self.value, method, window).pow(self.kernel(), size)
         })

@@ -227,6 +227,16 @@ pub(super) fn extension(word: Word, tail: &[Buffer], backend: Backend) -> Option
     }
 }
 
+/// A longer extension, if the processor has vectors for it.
+pub(super) fn long_extension(
+    word: Word,
+    tail: &[Buffer],
+    backend: Backend,
+) -> Option<Arc<dyn Arithmetic>> {
+    let Word::Narrow(base) = word else { return None };
+    tuned::vector_extension(base, tail, backend)
+}
+
 /// The same extension in lanes, if there is an instance.
 pub(super) fn lane_extension(subfield: &Kernel, tail: &[Buffer]) -> Option<Arc<dyn Arithmetic>> {
     let base = subfield.lanes()?;

@@ -33,6 +33,14 @@ pub(super) fn packed_extension(_: WordPrime<u32>, _: &[Buffer], _: Backend) -> O
     None
 }
 
+pub(super) fn vector_extension(
+    _: WordPrime<u32>,
+    _: &[Buffer],
+    _: Backend,
+) -> Option<Arc<dyn Arithmetic>> {
+    None
+}
+
 pub(super) fn lane_extension(_: &dyn Arithmetic, _: &[Buffer]) -> Option<Arc<dyn Arithmetic>> {
     None
 }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use fieldcurve_core::Mask;
-use fieldcurve_core::arch::{Avx2, Cpu, Ifma, Mulx, Pclmul, Vpclmul};
+use fieldcurve_core::arch::{Avx2, Avx512, Cpu, Ifma, Mulx, Pclmul, Simd, Vpclmul};
 use fieldcurve_core::field::{
     BinaryField, Extension, LanePrime, LongLanePrime, PackedExtension, WideLanePrime, WordField,
     WordPrime,
@@ -19,10 +19,10 @@ use crate::definition::Modulus;
 use crate::kernel::binary::BinaryLimbs;
 use crate::kernel::digit_packing::DigitPacking;
 use crate::kernel::leaf::{Leaf, Plain};
+use crate::kernel::vector_extension::VectorExtension;
 use crate::kernel::vector_words::VectorWords;
 use crate::kernel::{Arithmetic, Backend, Buffer, Lanes, Layout, Parts};
 
-type Prime = LanePrime<Avx2>;
 type WideInIfma = WideLanePrime<Ifma, 2>;
 type WideInAvx2 = WideLanePrime<Avx2, 3>;
 
@@ -30,8 +30,16 @@ fn allowed<C>(cpu: Option<C>, backend: Backend) -> Option<C> {
     cpu.filter(|_| backend != Backend::Portable)
 }
 
-fn lanes<F: Plain>(field: F) -> Lanes {
-    Lanes::transposed::<u32>(Arc::new(Leaf::<_, true>(field)), F::Mask::LANES)
+/// Only the default backend has AVX-512.
+fn by_default<C>(cpu: Option<C>, backend: Backend) -> Option<C> {
+    cpu.filter(|_| backend == Backend::Auto)
+}
+
+fn word_lanes<S: Simd>(simd: S, p: u32) -> Option<Lanes> {
+    fn lanes<F: Plain>(field: F) -> Lanes {
+        Lanes::transposed::<u32>(Arc::new(Leaf::<_, true>(field)), F::Mask::LANES)
+    }
+    LanePrime::new(simd, p).map(lanes).or_else(|_| LanePrime::full(simd, p).map(lanes)).ok()
 }
 
 pub(super) fn with_vectors(
@@ -40,14 +48,13 @@ pub(super) fn with_vectors(
     backend: Backend,
 ) -> Option<Parts> {
     let (simd, p) = (allowed(Avx2::detect(), backend)?, field.characteristic() as u32);
-    let full = LanePrime::full(simd, p).ok()?;
-    let blocks = match LanePrime::new(simd, p) {
-        Ok(with_spare_bit) => lanes(with_spare_bit),
-        Err(_) => lanes(full),
-    };
+    let widest = by_default(Avx512::detect(), backend).and_then(|simd| word_lanes(simd, p));
     Some(Parts {
-        arithmetic: Arc::new(VectorWords { single: Leaf(field), lanes: full }),
-        lanes: Some(blocks),
+        arithmetic: Arc::new(VectorWords {
+            single: Leaf(field),
+            lanes: LanePrime::full(simd, p).ok()?,
+        }),
+        lanes: widest.or_else(|| word_lanes(simd, p)),
         instructions: Avx2::NAME,
         description: format!("{}, {}", parts.description, Avx2::NAME),
         ..parts.clone()
@@ -67,7 +74,7 @@ pub(super) fn digit_lanes(single: &Parts, backend: Backend) -> Option<Lanes> {
         Lanes { arithmetic, count, packing, least_degree: 1 }
     }
     let p = &single.layout.characteristic;
-    match (Ifma::detect().filter(|_| backend == Backend::Auto), u64::try_from(p).ok()) {
+    match (by_default(Ifma::detect(), backend), u64::try_from(p).ok()) {
         (Some(simd), Some(p)) => Some(lanes::<_, true>(single, WideInIfma::new(simd, p).ok()?, 64)),
         (Some(simd), None) => {
             for_size!(p.bits().div_ceil(52), D in [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] => {
@@ -120,6 +127,20 @@ pub(super) fn packed_extension(
     }))
 }
 
+pub(super) fn vector_extension(
+    base: WordPrime<u32>,
+    tail: &[Buffer],
+    backend: Backend,
+) -> Option<Arc<dyn Arithmetic>> {
+    fn on<S: Simd>(simd: S, base: WordPrime<u32>, tail: &[u32]) -> Option<Arc<dyn Arithmetic>> {
+        let lanes = LanePrime::full(simd, base.characteristic() as u32).ok()?;
+        Some(Arc::new(VectorExtension::new(base, lanes, tail)?))
+    }
+    let tail: Vec<u32> = tail.iter().map(|term| *bytemuck::from_bytes(term)).collect();
+    (by_default(Avx512::detect(), backend).and_then(|simd| on(simd, base, &tail)))
+        .or_else(|| on(allowed(Avx2::detect(), backend)?, base, &tail))
+}
+
 pub(super) fn lane_extension(
     base: &dyn Arithmetic,
     tail: &[Buffer],
@@ -133,16 +154,19 @@ pub(super) fn lane_extension(
             }
         };
     }
-    over!(Prime, [2, 3, 4, 5, 6, 7, 8]);
+    over!(LanePrime<Avx512>, [2, 3, 4, 5, 6, 7, 8]);
+    over!(LanePrime<Avx2>, [2, 3, 4, 5, 6, 7, 8]);
     over!(WideInIfma, [2, 3, 4, 5, 6, 7, 8]);
     over!(WideInAvx2, [3, 4, 5, 6, 7, 8]);
     None
 }
 
 pub(super) fn visit<V: TypedVisitor>(arithmetic: &dyn Arithmetic, visitor: V) -> Typed<V> {
-    type Full = LanePrime<Avx2, true>;
-    visit_if!(arithmetic, visitor: Leaf<Prime, true>, Leaf<Full, true>, Leaf<WideInIfma, true>);
-    visit_if!(arithmetic, visitor: extensions of Prime, [2, 3, 4, 5, 6, 7, 8]);
+    visit_if!(arithmetic, visitor: Leaf<LanePrime<Avx512>, true>, Leaf<LanePrime<Avx512, true>, true>);
+    visit_if!(arithmetic, visitor: Leaf<LanePrime<Avx2>, true>, Leaf<LanePrime<Avx2, true>, true>);
+    visit_if!(arithmetic, visitor: Leaf<WideInIfma, true>);
+    visit_if!(arithmetic, visitor: extensions of LanePrime<Avx512>, [2, 3, 4, 5, 6, 7, 8]);
+    visit_if!(arithmetic, visitor: extensions of LanePrime<Avx2>, [2, 3, 4, 5, 6, 7, 8]);
     visit_if!(arithmetic, visitor: extensions of WideInIfma, [2, 3, 4, 5, 6, 7, 8]);
     visit_if!(arithmetic, visitor: extensions of WideInAvx2, [3, 4, 5, 6, 7, 8]);
     Err(visitor)

@@ -15,7 +15,7 @@ pub(super) enum FrobeniusMap {
     Sums(Vec<Vec<usize>>),
     /// Modulo a binomial: each coordinate but the first is a factor times one coordinate.
     Monomial { sources: Vec<usize>, factors: Buffer },
-    /// One row for each coordinate of the image.
+    /// All the entries, in the order that the subfield takes them.
     Dense(Buffer),
 }
 
@@ -88,9 +88,11 @@ impl FrobeniusMap {
             let factors = Buffer::joined((1..).zip(&sources).map(|(k, &source)| entry(k, source)));
             Self::Monomial { sources, factors }
         } else {
-            let cells =
-                (0..step.degree).flat_map(|k| (0..step.degree).map(move |source| (k, source)));
-            Self::Dense(Buffer::joined(cells.map(|(k, source)| entry(k, source))))
+            let cells = (0..step.degree).flat_map(|i| (0..step.degree).map(move |j| (i, j)));
+            let by_columns = subfield.arithmetic().takes_columns(step.degree);
+            Self::Dense(Buffer::joined(
+                cells.map(|(i, j)| if by_columns { entry(j, i) } else { entry(i, j) }),
+            ))
         }
     }
 
@@ -105,28 +107,11 @@ impl FrobeniusMap {
                     rest.iter().for_each(|&source| arithmetic.add_assign(sum, coordinate(source)));
                 }
             }
-            Self::Monomial { sources, factors } => with_scratch(factors.len(), |moved| {
-                match size {
-                    4 => gather::<4>(a, sources, moved),
-                    8 => gather::<8>(a, sources, moved),
-                    _ => (moved.chunks_mut(size).zip(sources))
-                        .for_each(|(place, &source)| place.copy_from_slice(coordinate(source))),
-                }
+            Self::Monomial { sources, factors } => {
                 image[..size].copy_from_slice(coordinate(0));
-                arithmetic.mul(factors, moved, &mut image[size..]);
-            }),
-            Self::Dense(rows) => {
-                for (row, sum) in rows.chunks(a.len()).zip(image.chunks_mut(size)) {
-                    arithmetic.dot(row, a, sum);
-                }
+                arithmetic.mul_gathered(factors, a, sources, &mut image[size..]);
             }
+            Self::Dense(matrix) => arithmetic.mul_matrix(matrix, a, image),
         }
-    }
-}
-
-/// With the size known, a word moves without a call.
-fn gather<const SIZE: usize>(a: &[u8], sources: &[usize], moved: &mut [u8]) {
-    for (place, &source) in moved.as_chunks_mut::<SIZE>().0.iter_mut().zip(sources) {
-        *place = a.as_chunks().0[source];
     }
 }
