@@ -77,13 +77,16 @@ pub trait LimbOps: Unsigned {
         + From<Self>
         + Add<Output = Self::SignedDouble>
         + AddAssign
-        + Mul<Output = Self::SignedDouble>;
+        + Mul<Output = Self::SignedDouble>
+        + Shr<usize, Output = Self::SignedDouble>;
 
     fn join(low: Self, high: Self) -> Self::Double;
     /// The low and the high half.
     fn split(double: Self::Double) -> (Self, Self);
     /// The low half, and the rest shifted down with its sign.
     fn split_signed(double: Self::SignedDouble) -> (Self, Self::SignedDouble);
+    /// The limb read in two's complement.
+    fn sign_extended(self) -> Self::SignedDouble;
 
     #[inline(always)]
     fn mul_wide(self, other: Self) -> Self::Double {
@@ -161,6 +164,11 @@ macro_rules! limb {
             #[inline(always)]
             fn split_signed(double: $signed) -> (Self, $signed) {
                 (double as Self, double >> <$limb>::BITS)
+            }
+
+            #[inline(always)]
+            fn sign_extended(self) -> $signed {
+                self.cast_signed().into()
             }
         }
     };

@@ -30,8 +30,8 @@ pub use digit::{LongLanePrime, WideLanePrime};
 pub use extension::{Extension, PackedExtension};
 pub use power::pow_vartime;
 pub use prime::{
-    Montgomery, P192, P224, P256, P384, PrimeField, PseudoMersenne, Reduction, Solinas,
-    SolinasPrime,
+    Montgomery, MontgomeryP256, P192, P224, P256, P384, PrimeField, PseudoMersenne, Reduction,
+    Solinas, SolinasPrime,
 };
 pub use quadratic::Quadratic;
 pub use word::{LanePrime, WordField, WordPrime};

@@ -1,8 +1,9 @@
 //! The primitives of x86-64.
 
 /// Declares a proof that the processor has `$features`, with its `detect` and its `enter`.
+/// `$also` tests for instructions that only assembly uses.
 macro_rules! instruction_set {
-    ($(#[$doc:meta])* $proof:ident, $name:literal, $($features:tt),+) => {
+    ($(#[$doc:meta])* $proof:ident, $name:literal, $($features:tt),+ $(; $also:expr)?) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
         pub struct $proof(pub(super) ());
@@ -11,7 +12,7 @@ macro_rules! instruction_set {
             /// The proof, if this processor and its operating system support the instructions.
             pub fn detect() -> Option<Self> {
                 cpufeatures::new!(features, $($features),+);
-                features::get().then_some(Self(()))
+                (features::get() $(&& $also)?).then_some(Self(()))
             }
         }
 

@@ -1,20 +1,58 @@
-//! Integer products that leave the carry flag alone.
+//! Integer products that leave the flags alone, and additions on two carry flags.
+//!
+//! The compiler never emits `adcx` and `adox`, so rows are in assembly. Each takes its running sum
+//! in registers of the compiler's choice, which leaves the algorithms in Rust.
 
-use core::arch::x86_64::{_addcarry_u64, _mulx_u64, _subborrow_u64};
+use core::arch::asm;
+use core::arch::x86_64::{_addcarry_u64, _subborrow_u64};
 
-use crate::arch::MultiplierOps;
+use crate::arch::{MultiplierOps, Portable, memcheck};
 
 instruction_set!(
-    /// The `mulx` instruction of BMI2: Intel since Haswell, AMD since Excavator.
-    Mulx, "mulx", "bmi2"
+    /// `mulx`, `adcx` and `adox`, with AVX2 to read tables: Intel since Broadwell, AMD since Zen.
+    Mulx, "mulx", "bmi2", "avx2"; has_adx()
 );
 
+/// Valgrind runs ADX, but hides it from `cpuid`.
+fn has_adx() -> bool {
+    cpufeatures::new!(adx, "adx");
+    adx::get() || memcheck::errors().is_some()
+}
+
+/// Runs `$kernel!` on the indices 1 to `$length - 1`, or `$portable` if `N` limbs would not fit the
+/// registers.
+macro_rules! for_length {
+    ($length:expr, $kernel:ident, $portable:expr) => {
+        for_length!($length, $kernel, $portable;
+            1: [] 2: [1] 3: [1 2] 4: [1 2 3] 5: [1 2 3 4] 6: [1 2 3 4 5] 7: [1 2 3 4 5 6]
+            8: [1 2 3 4 5 6 7] 9: [1 2 3 4 5 6 7 8])
+    };
+    ($length:expr, $kernel:ident, $portable:expr; $($limbs:literal: [$($j:literal)*])*) => {
+        if const { N > Self::ASSEMBLY_LIMBS } {
+            $portable
+        } else {
+            match $length {
+                $($limbs if const { $limbs <= N } => $kernel!($($j)*),)*
+                _ => unreachable!("a row has 1 to N limbs"),
+            }
+        }
+    };
+}
+
+const PORTABLE: Portable<u64> = Portable::new();
+
 impl MultiplierOps for Mulx {
+    /// A row takes four more registers, and `asm!` can count on 13.
+    const ASSEMBLY_LIMBS: usize = 9;
+
     #[inline(always)]
     fn mul_wide(self, a: u64, b: u64) -> (u64, u64) {
-        let mut high = 0;
+        let (low, high);
         // SAFETY: `self` proves BMI2.
-        let low = unsafe { _mulx_u64(a, b, &mut high) };
+        unsafe {
+            asm!("mulx {}, {}, {}", lateout(reg) high, lateout(reg) low, in(reg) b, in("rdx") a,
+                 options(pure, nomem, nostack, preserves_flags));
+        }
         (low, high)
     }
 
@@ -30,5 +68,97 @@ impl MultiplierOps for Mulx {
         let mut difference = 0;
         let borrow = _subborrow_u64(borrow.into(), a, b, &mut difference);
         (difference, borrow != 0)
+    }
+
+    /// For each limb, a product and an addition.
+    #[inline(always)]
+    fn mul_row<const N: usize>(self, row: &mut [u64], factor: u64, b: &[u64]) -> u64 {
+        macro_rules! kernel {
+            ($($j:literal)*) => {{
+                let top;
+                // SAFETY: `self` proves BMI2, and `b` has a limb for each index.
+                unsafe {
+                    asm!(
+                        "xor {low:e}, {low:e}",
+                        "mulx {high}, {0}, [{b}]",
+                        $(
+                            concat!("mov {", $j, "}, {high}"),
+                            concat!("mulx {high}, {low}, [{b} + 8*", $j, "]"),
+                            concat!("adc {", $j, "}, {low}"),
+                        )*
+                        "adc {high}, 0",
+                        out(reg) row[0], $(out(reg) row[$j],)*
+                        low = out(reg) _, high = out(reg) top, b = in(reg) b.as_ptr(),
+                        in("rdx") factor, options(pure, readonly, nostack),
+                    );
+                }
+                top
+            }};
+        }
+        for_length!(b.len(), kernel, PORTABLE.mul_row::<N>(row, factor, b))
+    }
+
+    /// For each limb, a product and two additions: the low halves carry through CF, and the high
+    /// ones through OF.
+    #[inline(always)]
+    fn add_row<const N: usize>(self, sum: &mut [u64], factor: u64, b: &[u64]) -> u64 {
+        macro_rules! kernel {
+            ($($j:literal)*) => {{
+                let top;
+                // SAFETY: `self` proves BMI2 and ADX, and `b` has a limb for each index.
+                unsafe {
+                    asm!(
+                        "xor {low:e}, {low:e}",
+                        "mulx {high}, {low}, [{b}]",
+                        "adcx {0}, {low}",
+                        $(
+                            concat!("adox {", $j, "}, {high}"),
+                            concat!("mulx {high}, {low}, [{b} + 8*", $j, "]"),
+                            concat!("adcx {", $j, "}, {low}"),
+                        )*
+                        "mov {low:e}, 0",
+                        "adox {high}, {low}",
+                        "adcx {high}, {low}",
+                        inout(reg) sum[0], $(inout(reg) sum[$j],)*
+                        low = out(reg) _, high = out(reg) top, b = in(reg) b.as_ptr(),
+                        in("rdx") factor, options(pure, readonly, nostack),
+                    );
+                }
+                top
+            }};
+        }
+        for_length!(b.len(), kernel, PORTABLE.add_row::<N>(sum, factor, b))
+    }
+
+    /// Subtracts, and moves the old limbs back if that borrows.
+    #[inline(always)]
+    fn subtract_once<const N: usize>(
+        self,
+        value: [u64; N],
+        carry: bool,
+        modulus: &[u64; N],
+    ) -> [u64; N] {
+        macro_rules! kernel {
+            ($($j:literal)*) => {{
+                let mut result = value;
+                let limbs = result.as_mut_slice();
+                // SAFETY: `modulus` and `value` have a limb for each index.
+                unsafe {
+                    asm!(
+                        "sub {0}, [{modulus}]",
+                        $(concat!("sbb {", $j, "}, [{modulus} + 8*", $j, "]"),)*
+                        "sbb {carry}, 0",
+                        "cmovc {0}, [{value}]",
+                        $(concat!("cmovc {", $j, "}, [{value} + 8*", $j, "]"),)*
+                        inout(reg) limbs[0], $(inout(reg) limbs[$j],)*
+                        carry = inout(reg_byte) u8::from(carry) => _,
+                        modulus = in(reg) modulus.as_ptr(), value = in(reg) value.as_ptr(),
+                        options(pure, readonly, nostack),
+                    );
+                }
+                result
+            }};
+        }
+        for_length!(N, kernel, PORTABLE.subtract_once(value, carry, modulus))
     }
 }

@@ -1,60 +1,25 @@
-//! Integers of `N` limbs, lowest first.
+//! Products of integers of `N` limbs, lowest first.
 
 use crate::arch::Multiplier;
 use crate::limb::Unsigned;
-use crate::mask::Bit;
+use crate::unroll;
 
 /// The low and the high half of a product.
 pub(super) type Wide<L, const N: usize> = [[L; N]; 2];
 
-/// Adds `b` to as many limbs of `a`, and returns the carry.
+/// Calls `row(0)` to `row(count - 1)`, for `count <= N`.
 #[inline(always)]
-pub(super) fn add_assign<C: Multiplier>(cpu: C, a: &mut [C::Limb], b: &[C::Limb]) -> bool {
-    let mut carry = false;
-    for (a, &b) in a.iter_mut().zip(b) {
-        (*a, carry) = cpu.add_carry(*a, b, carry);
+pub(super) fn for_each_row<C: Multiplier, const N: usize>(
+    count: usize,
+    mut row: impl FnMut(usize),
+) {
+    if const { N <= C::ASSEMBLY_LIMBS } {
+        unroll::up_to::<N>(count, row);
+    } else {
+        for i in 0..count {
+            row(i);
+        }
     }
-    carry
-}
-
-/// Subtracts `b` from as many limbs of `a`, and returns the borrow.
-#[inline(always)]
-pub(super) fn sub_assign<C: Multiplier>(cpu: C, a: &mut [C::Limb], b: &[C::Limb]) -> bool {
-    let mut borrow = false;
-    for (a, &b) in a.iter_mut().zip(b) {
-        (*a, borrow) = cpu.sub_borrow(*a, b, borrow);
-    }
-    borrow
-}
-
-#[inline(always)]
-pub(super) fn select<L: Unsigned, const N: usize>(
-    bit: Bit,
-    if_set: &[L; N],
-    if_clear: &[L; N],
-) -> [L; N] {
-    core::array::from_fn(|i| L::select(bit, if_set[i], if_clear[i]))
-}
-
-/// Adds `factor * b` to `sum`, of the same length and at most `N`, and returns the limb above.
-///
-/// All products come first, so that the low and the high halves each go in by one carry chain.
-#[inline(always)]
-pub(super) fn add_row<C: Multiplier, const N: usize>(
-    cpu: C,
-    sum: &mut [C::Limb],
-    factor: C::Limb,
-    b: &[C::Limb],
-) -> C::Limb {
-    let (mut low, mut high) = ([C::Limb::ZERO; N], [C::Limb::ZERO; N]);
-    for (j, &b) in b.iter().enumerate() {
-        (low[j], high[j]) = cpu.mul_wide(factor, b);
-    }
-    let length = b.len();
-    let carry = add_assign(cpu, &mut low[1..length], &high);
-    let (top, _) = cpu.add_carry(high[length - 1], C::Limb::ZERO, carry);
-    let carry = add_assign(cpu, sum, &low[..length]);
-    cpu.add_carry(top, C::Limb::ZERO, carry).0
 }
 
 /// Cost: N^2 limb products.
@@ -66,9 +31,12 @@ pub(super) fn mul<C: Multiplier, const N: usize>(
 ) -> Wide<C::Limb, N> {
     let mut wide = [[C::Limb::ZERO; N]; 2];
     let product = wide.as_flattened_mut();
-    for i in 0..N {
-        product[i + N] = add_row::<C, N>(cpu, &mut product[i..i + N], a[i], b);
-    }
+    product[N] = cpu.mul_row::<N>(&mut product[..N], a[0], b);
+    for_each_row::<C, N>(
+        N - 1,
+        #[inline(always)]
+        |i| product[i + 1 + N] = cpu.add_row::<N>(&mut product[i + 1..][..N], a[i + 1], b),
+    );
     wide
 }
 
@@ -77,16 +45,27 @@ pub(super) fn mul<C: Multiplier, const N: usize>(
 pub(super) fn square<C: Multiplier, const N: usize>(cpu: C, a: &[C::Limb; N]) -> Wide<C::Limb, N> {
     let mut wide = [[C::Limb::ZERO; N]; 2];
     let cross = wide.as_flattened_mut();
-    for i in 0..N - 1 {
-        cross[i + N] = add_row::<C, N>(cpu, &mut cross[2 * i + 1..i + N], a[i], &a[i + 1..]);
-    }
+    for_each_row::<C, N>(
+        N - 1,
+        #[inline(always)]
+        |i| {
+            let (row, higher) = (&mut cross[2 * i + 1..i + N], &a[i + 1..]);
+            cross[i + N] = match i {
+                0 => cpu.mul_row::<N>(row, a[i], higher),
+                _ => cpu.add_row::<N>(row, a[i], higher),
+            };
+        },
+    );
+    // The cross products leave the lowest and the highest limb clear.
     let once = wide;
-    add_assign(cpu, wide.as_flattened_mut(), once.as_flattened());
+    let (once, twice) = (once.as_flattened(), wide.as_flattened_mut());
+    cpu.add_assign(&mut twice[1..2 * N - 1], &once[1..]);
+    twice[2 * N - 1] = once[2 * N - 2] >> (C::Limb::BITS - 1);
 
     let mut diagonal = [[C::Limb::ZERO; 2]; N];
     for (square, &limb) in diagonal.iter_mut().zip(a) {
         *square = cpu.mul_wide(limb, limb).into();
     }
-    add_assign(cpu, wide.as_flattened_mut(), diagonal.as_flattened());
+    cpu.add_assign(wide.as_flattened_mut(), diagonal.as_flattened());
     wide
 }

@@ -1,23 +1,27 @@
 //! GF(p) for a prime of several words.
 
+mod divsteps;
 mod fixed;
 mod integer;
 mod montgomery;
+mod p256;
 mod pseudo_mersenne;
+mod signed;
 mod solinas;
 
 pub use montgomery::Montgomery;
+pub use p256::MontgomeryP256;
 pub use pseudo_mersenne::PseudoMersenne;
 pub use solinas::{P192, P224, P256, P384, Solinas, SolinasPrime};
 
 use self::integer::Wide;
-use super::{Encoding, Field, pow_vartime};
+use super::{Encoding, Field};
 use crate::arch::Multiplier;
 use crate::limb::{self, Limb, Unsigned};
 use crate::mask::Bit;
 
-/// A way to reduce products modulo a prime of `N` limbs: [`Montgomery`], [`PseudoMersenne`] or
-/// [`Solinas`].
+/// A way to reduce products modulo a prime of `N` limbs: [`Montgomery`], [`MontgomeryP256`],
+/// [`PseudoMersenne`] or [`Solinas`].
 pub trait Reduction<L: Limb, const N: usize>: sealed::Reduce<L, N> {}
 
 mod sealed {
@@ -29,8 +33,8 @@ mod sealed {
 
         fn modulus(&self) -> &[L; N];
 
-        /// `wide / R` modulo p, for `wide < p^2`, as limbs and a carry that are below 2p.
-        fn reduce<C: Multiplier<Limb = L>>(&self, cpu: C, wide: Wide<L, N>) -> ([L; N], bool);
+        /// `wide / R` modulo p, for `wide < p^2`.
+        fn reduce<C: Multiplier<Limb = L>>(&self, cpu: C, wide: Wide<L, N>) -> [L; N];
     }
 }
 
@@ -56,6 +60,8 @@ pub struct PrimeField<C: Multiplier, R, const N: usize> {
 }
 
 impl<C: Multiplier, R: Reduction<C::Limb, N>, const N: usize> PrimeField<C, R, N> {
+    const INLINES_PRODUCTS: bool = N <= 4 && N <= C::ASSEMBLY_LIMBS;
+
     /// The field of the prime that `reduction` was made for.
     pub fn new(cpu: C, reduction: R) -> Self {
         let unit = Self::small(1);
@@ -72,32 +78,25 @@ impl<C: Multiplier, R: Reduction<C::Limb, N>, const N: usize> PrimeField<C, R, N
         limbs
     }
 
-    /// Brings `value`, with a `carry` above it, from below 2p to below p.
-    #[inline(always)]
-    fn subtract_once(&self, mut value: [C::Limb; N], carry: bool) -> [C::Limb; N] {
-        let borrow = integer::sub_assign(self.cpu, &mut value, self.reduction.modulus());
-        let top = C::Limb::truncate(carry.into());
-        let (_, negative) = self.cpu.sub_borrow(top, C::Limb::ZERO, borrow);
-        self.add_modulus_if(negative, value)
-    }
-
-    #[inline(always)]
-    fn add_modulus_if(&self, negative: bool, mut value: [C::Limb; N]) -> [C::Limb; N] {
-        let mask = C::Limb::mask(Bit::new(negative));
-        let correction = self.reduction.modulus().map(|limb| limb & mask);
-        integer::add_assign(self.cpu, &mut value, &correction);
-        debug_assert!(self.is_reduced(value));
-        value
-    }
-
     #[inline(always)]
     fn reduce(&self, wide: Wide<C::Limb, N>) -> [C::Limb; N] {
-        let (value, carry) = self.reduction.reduce(self.cpu, wide);
-        self.subtract_once(value, carry)
+        let residue = self.reduction.reduce(self.cpu, wide);
+        debug_assert!(self.is_reduced(residue));
+        residue
+    }
+
+    #[inline(never)]
+    fn mul_by_call(&self, a: &[C::Limb; N], b: &[C::Limb; N]) -> [C::Limb; N] {
+        self.reduce(integer::mul(self.cpu, a, b))
+    }
+
+    #[inline(never)]
+    fn square_by_call(&self, a: &[C::Limb; N]) -> [C::Limb; N] {
+        self.reduce(integer::square(self.cpu, a))
     }
 
     fn is_reduced(&self, mut value: [C::Limb; N]) -> bool {
-        integer::sub_assign(self.cpu, &mut value, self.reduction.modulus())
+        self.cpu.sub_assign(&mut value, self.reduction.modulus())
     }
 }
 
@@ -138,32 +137,36 @@ impl<C: Multiplier, R: Reduction<C::Limb, N>, const N: usize> Field for PrimeFie
     #[inline]
     fn add(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
         let mut sum = *a;
-        let carry = integer::add_assign(self.cpu, &mut sum, b);
-        self.subtract_once(sum, carry)
+        let carry = self.cpu.add_assign(&mut sum, b);
+        self.cpu.subtract_once(sum, carry, self.reduction.modulus())
     }
 
     #[inline]
     fn sub(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
-        let mut difference = *a;
-        let borrow = integer::sub_assign(self.cpu, &mut difference, b);
-        self.add_modulus_if(borrow, difference)
+        self.cpu.sub_mod((*a, false), b, self.reduction.modulus())
     }
 
     #[inline(always)]
     fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
-        enter!(self, self.reduce(integer::mul(self.cpu, a, b)))
+        if const { Self::INLINES_PRODUCTS } {
+            self.reduce(integer::mul(self.cpu, a, b))
+        } else {
+            self.mul_by_call(a, b)
+        }
     }
 
     #[inline(always)]
     fn square(&self, a: &Self::Element) -> Self::Element {
-        enter!(self, self.reduce(integer::square(self.cpu, a)))
+        if const { Self::INLINES_PRODUCTS } {
+            self.reduce(integer::square(self.cpu, a))
+        } else {
+            self.square_by_call(a)
+        }
     }
 
-    /// Fermat: a^(p-2).
+    /// The inverse of x*R is kept as R^2 / (x*R).
     fn invert(&self, a: &Self::Element) -> Self::Element {
-        let mut exponent = *self.reduction.modulus();
-        integer::sub_assign(self.cpu, &mut exponent, &Self::small(2));
-        pow_vartime(self, a, &exponent)
+        divsteps::divide(&self.r_squared, a, self.reduction.modulus())
     }
 
     #[inline]
@@ -173,7 +176,7 @@ impl<C: Multiplier, R: Reduction<C::Limb, N>, const N: usize> Field for PrimeFie
 
     #[inline]
     fn select(&self, mask: Bit, if_set: &Self::Element, if_clear: &Self::Element) -> Self::Element {
-        integer::select(mask, if_set, if_clear)
+        core::array::from_fn(|i| C::Limb::select(mask, if_set[i], if_clear[i]))
     }
 }
 

@@ -43,17 +43,17 @@ impl<L: Limb, const N: usize> Reduce<L, N> for Montgomery<L, N> {
     /// Each round adds the multiple of p that clears the lowest limb, and drops that limb. The
     /// low half ends at most p, and the high half is below p.
     #[inline(always)]
-    fn reduce<C: Multiplier<Limb = L>>(
-        &self,
-        cpu: C,
-        [mut low, high]: Wide<L, N>,
-    ) -> ([L; N], bool) {
-        for _ in 0..N {
-            let quotient = low[0].mul_low(self.negated_inverse);
-            let top = integer::add_row::<C, N>(cpu, &mut low, quotient, &self.modulus);
-            low = core::array::from_fn(|i| if i + 1 < N { low[i + 1] } else { top });
-        }
-        let carry = integer::add_assign(cpu, &mut low, &high);
-        (low, carry)
+    fn reduce<C: Multiplier<Limb = L>>(&self, cpu: C, [mut low, high]: Wide<L, N>) -> [L; N] {
+        integer::for_each_row::<C, N>(
+            N,
+            #[inline(always)]
+            |_| {
+                let quotient = low[0].mul_low(self.negated_inverse);
+                let top = cpu.add_row::<N>(&mut low, quotient, &self.modulus);
+                low = core::array::from_fn(|i| if i + 1 < N { low[i + 1] } else { top });
+            },
+        );
+        let carry = cpu.add_assign(&mut low, &high);
+        cpu.subtract_once(low, carry, &self.modulus)
     }
 }

@@ -1,16 +1,19 @@
 //! Reduction by folding, for primes just below a power of 2.
 
-use super::integer::{self, Wide};
+use super::integer::Wide;
 use super::{Reduction, sealed::Reduce};
 use crate::arch::Multiplier;
 use crate::error::ParameterError;
 use crate::limb::{self, Limb};
+use crate::mask::Bit;
 
 /// Reduction modulo p = 2^k - c in exactly `N` limbs, in N + 1 limb products.
 #[derive(Clone, Copy, Debug)]
 pub struct PseudoMersenne<L, const N: usize> {
     modulus: [L; N],
     c: L,
+    /// c*2^s.
+    shifted_c: L,
     /// s, the bits of the top limb that p leaves empty.
     spare: usize,
 }
@@ -35,7 +38,18 @@ impl<L: Limb, const N: usize> PseudoMersenne<L, N> {
         if !is_ones || c_bits + spare >= L::BITS || k < (2 * c_bits).max(L::BITS) + 2 {
             return Err(ParameterError::Size);
         }
-        Ok(Self { modulus, c, spare })
+        Ok(Self { modulus, c, shifted_c: c << spare, spare })
+    }
+
+    /// Clears the bits of `low` from k up, and returns them under the limb `top`.
+    #[inline(always)]
+    fn take_above(&self, low: &mut [L; N], top: L) -> L {
+        if self.spare == 0 {
+            return top;
+        }
+        let above = top << self.spare | low[N - 1] >> (L::BITS - self.spare);
+        low[N - 1] = low[N - 1] & self.modulus[N - 1];
+        above
     }
 }
 
@@ -51,19 +65,19 @@ impl<L: Limb, const N: usize> Reduce<L, N> for PseudoMersenne<L, N> {
 
     /// The high half is below 2^(k-s), and folds in times c*2^s. What then stands above bit k is
     /// at most c + 2^s, and folds in times c, which adds less than 2^k - 2c.
+    ///
+    /// That leaves x < 2p. With one more c folded in, bit k tells whether x >= p: if so, dropping
+    /// the bit gives x - p, and if not, the c is taken back.
     #[inline(always)]
-    fn reduce<C: Multiplier<Limb = L>>(
-        &self,
-        cpu: C,
-        [mut low, high]: Wide<L, N>,
-    ) -> ([L; N], bool) {
-        let top = integer::add_row::<C, N>(cpu, &mut low, self.c << self.spare, &high);
-        // In two steps, as s may be 0.
-        let above = top << self.spare | low[N - 1] >> 1 >> (L::BITS - 1 - self.spare);
-        low[N - 1] = low[N - 1] & self.modulus[N - 1];
-        let mut folded = [L::ZERO; N];
-        (folded[0], folded[1]) = cpu.mul_wide(above, self.c);
-        let carry = integer::add_assign(cpu, &mut low, &folded);
-        (low, carry)
+    fn reduce<C: Multiplier<Limb = L>>(&self, cpu: C, [mut low, high]: Wide<L, N>) -> [L; N] {
+        let top = cpu.add_row::<N>(&mut low, self.shifted_c, &high);
+        let above = self.take_above(&mut low, top);
+        let mut short = [L::ZERO; N];
+        (short[0], short[1]) = cpu.mul_wide(above.add_carry(L::ONE, false).0, self.c);
+        let carry = cpu.add_assign(&mut low, &short);
+        let bit_k = self.take_above(&mut low, L::truncate(carry.into()));
+        (short[0], short[1]) = (self.c & L::mask(Bit::new(bit_k == L::ZERO)), L::ZERO);
+        cpu.sub_assign(&mut low, &short);
+        low
     }
 }

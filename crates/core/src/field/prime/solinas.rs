@@ -192,11 +192,12 @@ impl<P: SolinasPrime, L: Limb, const N: usize> Reduce<L, N> for Solinas<P, L, N>
     }
 
     #[inline(always)]
-    fn reduce<C: Multiplier<Limb = L>>(&self, _cpu: C, wide: Wide<L, N>) -> ([L; N], bool) {
-        if const { Self::PLAN.digit_bits == <u32 as Unsigned>::BITS } {
+    fn reduce<C: Multiplier<Limb = L>>(&self, cpu: C, wide: Wide<L, N>) -> [L; N] {
+        let (value, carry) = if const { Self::PLAN.digit_bits == <u32 as Unsigned>::BITS } {
             Self::reduce_in::<u32>(wide.as_flattened())
         } else {
             Self::reduce_in::<u64>(wide.as_flattened())
-        }
+        };
+        cpu.subtract_once(value, carry, &self.modulus)
     }
 }
