@@ -29,7 +29,7 @@ impl<'a> Scalar<'a> {
 
     /// The eight bits from `start` up. Bit -1 is clear, as are all past the length.
     #[inline(always)]
-    fn window(&self, start: isize) -> u8 {
+    pub(crate) fn window(&self, start: isize) -> u8 {
         let byte = |index: isize| {
             let from_end = usize::try_from(index).ok();
             from_end.and_then(|i| self.bytes.iter().rev().nth(i)).copied().unwrap_or(0)

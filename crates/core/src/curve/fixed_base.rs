@@ -4,8 +4,9 @@ use super::affine::Pending;
 use super::batch::{self, Slot};
 use super::digit::{self, Digit};
 use super::window::{self, MULTIPLES, WIDTH};
-use super::{Affine, Curve, Projective, assert_one_for_each_lane};
+use super::{Affine, Curve, Projective, assert_one_for_each_lane, interleaved};
 use crate::field::Field;
+use crate::mask::Bit;
 use crate::scalar::Scalar;
 
 /// The multiples of the base that one digit of a scalar chooses from.
@@ -64,6 +65,7 @@ impl<'a, C: Curve> FixedBase<'a, C> {
             .filter(|&digits| digits <= self.rows.len())
     }
 
+    #[inline(always)]
     fn term(&self, scalars: &[Scalar<'_>], position: usize) -> Affine<C::Field> {
         Digit::<_, WIDTH>::of(scalars, position).times(self.curve, &self.rows[position].0)
     }
@@ -106,5 +108,17 @@ impl<'a, C: Curve> FixedBase<'a, C> {
         for position in 1..digits {
             batch::add_all(self.curve, slots, |index, _| term(index, position));
         }
+    }
+}
+
+impl<C: Curve<Field: Field<Mask = Bit>>> FixedBase<'_, C> {
+    /// `u` times the base, plus `v * q`, for little more than the second product. One row is enough.
+    pub fn mul_add_vartime(
+        &self,
+        u: Scalar<'_>,
+        q: &Affine<C::Field>,
+        v: Scalar<'_>,
+    ) -> Projective<C::Field> {
+        interleaved::mul_add_vartime(self.curve, (&self.rows[0].0, u), (q, v))
     }
 }

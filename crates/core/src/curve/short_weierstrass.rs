@@ -85,20 +85,57 @@ impl<F: Field> ShortWeierstrass<F> {
         }
     }
 
-    /// `2 * p` and its Y^4, given the tangent's rise. Cost: 3M + 3S.
+    /// `2 * p` and its Y^4, given its Y^2 and the tangent's rise. Cost: 3M + 2S.
+    ///
+    /// A processor overlaps a product only with its neighbours. So here and below, the products
+    /// that wait for each other alternate with those that do not.
     #[inline(always)]
-    fn double_with(&self, p: &Projective<F>, rise: &F::Element) -> (Projective<F>, F::Element) {
+    fn double_with(
+        &self,
+        p: &Projective<F>,
+        y_squared: &F::Element,
+        rise: impl FnOnce() -> F::Element,
+    ) -> (Projective<F>, F::Element) {
         let f = &self.field;
-        let (y_squared, z) = (f.square(&p.y), f.mul(&p.y, &p.z));
-        let t = f.mul(&f.double(&p.x), &y_squared);
-        let y_fourth = f.square(&y_squared);
-        let x = f.sub(&f.square(rise), &t);
-        let y = f.sub(&f.mul(rise, &f.sub(&t, &f.double(&x))), &y_fourth);
+        let t = f.mul(&f.double(&p.x), y_squared);
+        let rise = rise();
+        let z = f.mul(&p.y, &p.z);
+        let rise_squared = f.square(&rise);
+        let y_fourth = f.square(y_squared);
+        let x = f.sub(&rise_squared, &t);
+        let y = f.sub(&f.mul(&rise, &f.sub(&f.sub(&t, &x), &x)), &y_fourth);
         (Projective { x, y, z }, y_fourth)
     }
 
-    /// Lim and Hwang's chain of `count >= 1` doublings, in which the next aZ^4 is Y^4 times the
-    /// last. Cost: 4M + 4S for each, and 2S.
+    /// `count` doublings for a = -3 or a = 0, where the rise is three times one product.
+    #[inline(never)]
+    fn special_doublings(&self, p: &Projective<F>, count: usize) -> Projective<F> {
+        let f = &self.field;
+        enter!(f, {
+            let mut p = p.clone();
+            for _ in 0..count {
+                let third = if matches!(self.shape, Shape::Zero) {
+                    f.square(&p.x)
+                } else {
+                    let z_squared = f.square(&p.z);
+                    f.mul(&f.sub(&p.x, &z_squared), &f.add(&p.x, &z_squared))
+                };
+                let y_squared = f.square(&p.y);
+                p = self
+                    .double_with(
+                        &p,
+                        &y_squared,
+                        #[inline(always)]
+                        || self.triple(&third),
+                    )
+                    .0;
+            }
+            p
+        })
+    }
+
+    /// Lim and Hwang's chain of `count` doublings, in which the next aZ^4 is Y^4 times the last.
+    /// Cost: 4M + 4S for each, and 2S.
     #[inline(never)]
     fn chained_doublings(
         &self,
@@ -110,9 +147,14 @@ impl<F: Field> ShortWeierstrass<F> {
         enter!(f, {
             let (mut p, mut a_z_fourth) = (p.clone(), a.times(f, &f.square(&f.square(&p.z))));
             for left in (0..count).rev() {
+                let (x_squared, y_squared) = (f.square(&p.x), f.square(&p.y));
                 let y_fourth;
-                (p, y_fourth) =
-                    self.double_with(&p, &f.add(&self.triple(&f.square(&p.x)), &a_z_fourth));
+                (p, y_fourth) = self.double_with(
+                    &p,
+                    &y_squared,
+                    #[inline(always)]
+                    || f.add(&self.triple(&x_squared), &a_z_fourth),
+                );
                 if left > 0 {
                     a_z_fourth = f.mul(&y_fourth, &a_z_fourth);
                 }
@@ -146,14 +188,16 @@ impl<F: Field> ShortWeierstrass<F> {
             (rise, run) = (f.select(equal, &tangent_rise, &rise), f.select(equal, v[0], &run));
             (u_gap, v_sum) = (f.select(equal, v[0], &u_gap), f.select(equal, v[0], &v_sum));
         }
+        let run_squared = f.square(&run);
         // run * (v0 + v1) / 2, with the halving put on the factor that allows it
         let run_v = f.mul(&u_gap, &v_sum);
-
-        let run_squared = f.square(&run);
         let t = f.mul(&f.add(u[0], u[1]), &run_squared);
-        let x = f.sub(&f.square(&rise), &t);
-        let y = f.sub(&f.mul(&rise, &f.sub(&t, &f.double(&x))), &f.mul(&run_squared, &run_v));
+        let rise_squared = f.square(&rise);
+        let run_cubed_v = f.mul(&run_squared, &run_v);
+        let x = f.sub(&rise_squared, &t);
+        let lever = f.sub(&f.sub(&t, &x), &x);
         let z = f.mul(&run, z);
+        let y = f.sub(&f.mul(&rise, &lever), &run_cubed_v);
         Projective { x, y, z }
     }
 }
@@ -264,24 +308,16 @@ impl<F: Field> Curve for ShortWeierstrass<F> {
     }
 
     /// Cost: 4M + 4S + 9A; 4M + 6S + 8A. Both y = 0 and z = 0 give z = 0.
-    #[inline]
+    #[inline(always)]
     fn double(&self, p: &Projective<F>) -> Projective<F> {
-        let f = &self.field;
-        enter!(f, {
-            let rise = self.tangent_rise(
-                &p.x,
-                #[inline(always)]
-                || f.square(&p.z),
-            );
-            self.double_with(p, &rise).0
-        })
+        self.double_times(p, 1)
     }
 
     #[inline(always)]
     fn double_times(&self, p: &Projective<F>, count: usize) -> Projective<F> {
         match &self.shape {
-            Shape::General(a) if count > 1 => self.chained_doublings(a, p, count),
-            _ => super::double_repeatedly(self, p, count),
+            Shape::General(a) if count > 0 => self.chained_doublings(a, p, count),
+            _ => self.special_doublings(p, count),
         }
     }
 }

@@ -35,13 +35,15 @@ pub(super) fn mul<C: Curve>(
     assert_one_for_each_lane::<C::Field>(scalars);
     enter!(curve.field(), {
         let table = multiples(curve, curve.to_projective(p), |q| curve.add_mixed(q, p));
-        let term = |position| Digit::<_, WIDTH>::of(scalars, position).times(curve, &table);
-
         let top = digit::count(Scalar::longest(scalars), WIDTH) - 1;
-        let mut sum = term(top);
-        for position in (0..top).rev() {
-            let addend = term(position);
-            sum = curve.add(&curve.double_times(&sum, WIDTH), &addend);
+        let mut sum = Projective::infinity(curve.field());
+        for position in (0..=top).rev() {
+            // Chosen first, so that the look-up overlaps the doublings.
+            let term = Digit::<_, WIDTH>::of(scalars, position).times(curve, &table);
+            sum = match position == top {
+                true => term,
+                false => curve.add(&curve.double_times(&sum, WIDTH), &term),
+            };
         }
         sum
     })

@@ -57,11 +57,8 @@ impl<'a, C: Curve<Field: Encoding<Mask = Bit>>, const N: usize> Subgroup<'a, C, 
         is_finite.then(|| Affine::new((p.x().clone(), p.y().clone()), Bit::NONE))
     }
 
-    fn times_generator(&self, k: Scalar<'_>) -> Projective<C::Field> {
-        match self.rows {
-            [] => self.curve.mul(&self.generator, &[k]),
-            rows => FixedBase::new(&self.curve, rows).mul(&[k]),
-        }
+    fn fixed_base(&self) -> Option<FixedBase<'_, C>> {
+        (!self.rows.is_empty()).then(|| FixedBase::new(&self.curve, self.rows))
     }
 }
 
@@ -104,7 +101,10 @@ impl<C: Curve<Field: Encoding<Mask = Bit>>, const N: usize> GroupOps for &Subgro
     }
 
     fn mul_generator(&self, k: Scalar<'_>) -> Option<Self::Point> {
-        self.finite(&self.times_generator(k))
+        match self.fixed_base() {
+            Some(base) => self.finite(&base.mul(&[k])),
+            None => self.mul(&self.generator, k),
+        }
     }
 
     fn mul(&self, p: &Self::Point, k: Scalar<'_>) -> Option<Self::Point> {
@@ -112,14 +112,12 @@ impl<C: Curve<Field: Encoding<Mask = Bit>>, const N: usize> GroupOps for &Subgro
     }
 
     fn sum_vartime(&self, terms: [(&[u8], &Self::Point); 2]) -> Option<Self::Point> {
-        let [p, q] = terms.map(|(k, point)| {
-            let k = Scalar::from_be_bytes(k).low_bits(self.scalars.bits());
-            match core::ptr::eq(point, &self.generator) {
-                true => self.times_generator(k),
-                false => self.curve.mul(point, &[k]),
-            }
-        });
-        self.finite(&self.curve.add(&p, &q))
+        let [(u, p), (v, q)] =
+            terms.map(|(k, point)| (Scalar::from_be_bytes(k).low_bits(self.scalars.bits()), point));
+        self.finite(&match self.fixed_base() {
+            Some(base) if core::ptr::eq(p, &self.generator) => base.mul_add_vartime(u, q, v),
+            _ => self.curve.add(&self.curve.mul(p, &[u]), &self.curve.mul(q, &[v])),
+        })
     }
 
     fn declassify(&self, p: &mut Self::Point) {
