@@ -7,6 +7,7 @@
 #[doc(hidden)]
 pub mod memcheck;
 mod portable;
+mod portable_pair;
 mod primitives;
 #[cfg(target_arch = "x86_64")]
 mod x86_64;
@@ -16,6 +17,7 @@ pub use portable::Portable;
 pub use x86_64::{Avx2, Ifma, Mulx, Pclmul, Vpclmul};
 
 pub(crate) use primitives::{CarrylessOps, DigitOps, MultiplierOps, SimdOps};
+pub(crate) use primitives::{CpuOps, PairOps, WithPairOps};
 
 /// All ones if `value` is true, else zero, in a way that the optimiser cannot see through.
 #[inline(always)]
@@ -50,6 +52,10 @@ impl<C: Cpu + MultiplierOps> Multiplier for C {}
 /// Products of binary polynomials, for [`BinaryField`](crate::field::BinaryField).
 pub trait Carryless: Cpu + CarrylessOps {}
 impl<C: Cpu + CarrylessOps> Carryless for C {}
+
+/// Two such products side by side, for [`BinaryQuadratic`](crate::field::BinaryQuadratic).
+pub trait CarrylessPairs: Cpu + PairOps {}
+impl<C: Cpu + PairOps> CarrylessPairs for C {}
 
 /// Vectors of 32-bit lanes, for [`LanePrime`](crate::field::LanePrime).
 pub trait Simd: Cpu + SimdOps {}

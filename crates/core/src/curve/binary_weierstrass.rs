@@ -16,8 +16,35 @@ pub struct BinaryWeierstrass<F: Field> {
     field: F,
     pub(super) a: F::Element,
     b: F::Element,
-    pub(super) a_factor: Constant<F::Element>,
+    pub(super) a_factor: Coefficient<F::Element>,
     pub(super) root_of_b: Constant<F::Element>,
+}
+
+/// The coefficient a, which on the twist of a subfield curve is often the variable u of a quadratic
+/// step, or u + 1.
+#[derive(Clone)]
+pub(super) enum Coefficient<E> {
+    GeneratorPlus(u8),
+    Constant(Constant<E>),
+}
+
+impl<E: Clone> Coefficient<E> {
+    fn new<F: Field<Element = E>>(field: &F, value: E) -> Self {
+        let is_generator_plus = |&k: &u8| {
+            let candidate = field.times_generator_plus(&field.one(), k);
+            candidate.is_some_and(|candidate| field.equals(&candidate, &value).all_vartime())
+        };
+        let offset = (0..2).find(is_generator_plus);
+        offset.map_or_else(|| Self::Constant(Constant::new(field, value)), Self::GeneratorPlus)
+    }
+
+    #[inline(always)]
+    pub(super) fn times<F: Field<Element = E>>(&self, field: &F, a: &E) -> E {
+        match self {
+            Self::GeneratorPlus(k) => field.times_generator_plus(a, *k).expect("`new` found it"),
+            Self::Constant(constant) => constant.times(field, a),
+        }
+    }
 }
 
 /// Ends the search for a square root in a ring that is no field.
@@ -42,7 +69,7 @@ impl<F: Field> BinaryWeierstrass<F> {
             .find(|x| field.equals(&field.square(x), &b).all_vartime())
             .ok_or(ParameterError::Reducible)?;
         Ok(Self {
-            a_factor: Constant::new(&field, a.clone()),
+            a_factor: Coefficient::new(&field, a.clone()),
             root_of_b: Constant::new(&field, root_of_b),
             field,
             a,

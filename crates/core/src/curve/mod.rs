@@ -18,6 +18,7 @@ mod ladder;
 mod point;
 pub(crate) mod recoding;
 mod short_weierstrass;
+mod split;
 mod timing;
 mod window;
 

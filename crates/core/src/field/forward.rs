@@ -2,6 +2,7 @@
 
 use core::ops::Deref;
 
+use super::pairs::WithPairs;
 use super::{Encoding, Field, WordField};
 
 macro_rules! forward {
@@ -36,6 +37,11 @@ impl<F: Field, P: Clone + Deref<Target = F>> Field for P {
     #[inline(always)]
     fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
         (**self).enter(body)
+    }
+
+    #[inline(always)]
+    fn with_pairs<W: WithPairs<F::Element>>(&self, work: W) -> Option<W::Output> {
+        (**self).with_pairs(work)
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@
 //! | GF(p), p of one word | [`WordPrime`] | [`LanePrime`] to 32 bits; [`WideLanePrime`] |
 //! | an extension of a word, or a tower | [`Extension`] of `WordPrime`; [`PackedExtension`] | [`Extension`] of those |
 //! | GF(2^m) | [`BinaryField`] | `BinaryField`, on a processor with such lanes |
+//! | GF(2^m)\[u\]/(u^2 + u + 1), m odd and from 65 to 127 | [`BinaryQuadratic`] | |
 //! | a quadratic step over any field | [`Quadratic`] | [`Quadratic`] |
 //!
 //! A constructor checks that its parameters fit the kernel. That p is prime and that a modulus
@@ -19,12 +20,13 @@ mod extension;
 mod forward;
 mod fraction;
 pub(crate) mod itoh_tsujii;
+pub(crate) mod pairs;
 pub(crate) mod power;
 mod prime;
 mod quadratic;
 pub(crate) mod word;
 
-pub use binary::BinaryField;
+pub use binary::{BinaryField, BinaryQuadratic};
 pub use counting::{Counting, Counts};
 pub use digit::{LongLanePrime, WideLanePrime};
 pub use extension::{Extension, PackedExtension};
@@ -143,6 +145,13 @@ pub trait Field: Clone {
     #[doc(hidden)]
     #[inline(always)]
     fn times_generator_plus(&self, _a: &Self::Element, _k: u8) -> Option<Self::Element> {
+        None
+    }
+
+    /// Does `work`, if this has one lane and a kernel with two that is as fast.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn with_pairs<W: pairs::WithPairs<Self::Element>>(&self, _work: W) -> Option<W::Output> {
         None
     }
 }

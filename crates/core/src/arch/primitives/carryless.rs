@@ -1,6 +1,6 @@
 //! Polynomials over GF(2).
 
-use super::CpuOps;
+use super::{CpuOps, WithPairOps};
 use crate::mask::Mask;
 
 pub trait CarrylessOps: CpuOps {
@@ -32,5 +32,11 @@ pub trait CarrylessOps: CpuOps {
     #[inline(always)]
     fn mul_by_public(self, a: Self::Word, public: Self::Word) -> Self::Product {
         self.mul(a, public)
+    }
+
+    /// Does `work`, if this has one lane and the processor multiplies a pair of limbs as fast.
+    #[inline(always)]
+    fn with_pairs<W: WithPairOps>(self, _work: W) -> Option<W::Output> {
+        None
     }
 }

@@ -3,11 +3,13 @@
 mod carryless;
 mod digit;
 mod multiplier;
+mod pair;
 mod simd;
 
 pub use carryless::CarrylessOps;
 pub use digit::DigitOps;
 pub use multiplier::MultiplierOps;
+pub use pair::{PairOps, WithPairOps};
 pub use simd::SimdOps;
 
 use crate::limb::Limb;

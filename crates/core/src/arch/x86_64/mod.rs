@@ -51,6 +51,7 @@ mod avx2;
 mod avx2_digits;
 mod ifma;
 mod mulx;
+mod pair;
 mod pclmul;
 mod vpclmul;
 

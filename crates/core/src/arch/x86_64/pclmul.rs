@@ -2,7 +2,8 @@
 
 use core::arch::x86_64::*;
 
-use crate::arch::CarrylessOps;
+use super::Vpclmul;
+use crate::arch::{CarrylessOps, WithPairOps};
 use crate::mask::Bit;
 
 instruction_set!(
@@ -67,5 +68,10 @@ impl CarrylessOps for Pclmul {
     fn mul(self, a: __m128i, b: __m128i) -> __m128i {
         // SAFETY: `self` proves PCLMULQDQ.
         unsafe { _mm_clmulepi64_si128::<0>(a, b) }
+    }
+
+    #[inline(always)]
+    fn with_pairs<W: WithPairOps>(self, work: W) -> Option<W::Output> {
+        Vpclmul::detect().map(|cpu| work.run(cpu))
     }
 }

@@ -1,5 +1,6 @@
 //! López and Dahab's ladder on a binary curve.
 
+use super::paired::PairedLadder;
 use super::{Abscissa, AbscissaLaw, climb};
 use crate::curve::{Affine, BinaryWeierstrass, Curve, Projective};
 use crate::field::Field;
@@ -34,16 +35,18 @@ pub(in crate::curve) fn mul<F: Field>(
     p: &Affine<F>,
     scalars: &[Scalar<'_>],
 ) -> Projective<F> {
-    enter!(curve.field(), {
-        let [product, next] = climb(curve.field(), curve, &p.x, scalars);
-        recover_y(curve, p, &product, &next)
-    })
+    let f = curve.field();
+    let [product, next] = f
+        .with_pairs(PairedLadder { curve, x: &p.x, scalars })
+        .unwrap_or_else(|| enter!(f, climb(f, curve, &p.x, scalars)));
+    enter!(f, recover_y(curve, p, &product, &next))
 }
 
 /// k*P in full, from P and the abscissas of k*P and of `next` = (k+1)*P.
 ///
 /// The formula gives z = 0 if either is at infinity, or if P has order 2, when one of them is.
 /// That is right for k*P; where it is `next`, k*P is -P.
+#[inline(always)]
 fn recover_y<F: Field>(
     curve: &BinaryWeierstrass<F>,
     p: &Affine<F>,

@@ -2,6 +2,7 @@
 
 pub(super) mod lopez_dahab;
 mod montgomery;
+mod paired;
 
 pub use montgomery::MontgomeryLadder;
 
@@ -23,6 +24,12 @@ impl<F: Field> Abscissa<F> {
             x: f.select(mask, &if_set.x, &if_clear.x),
             z: f.select(mask, &if_set.z, &if_clear.z),
         }
+    }
+
+    /// `p` and then `q`, but the other way round in the lanes that are `swapped`.
+    #[inline(always)]
+    fn in_order(f: &F, swapped: F::Mask, p: &Self, q: &Self) -> [Self; 2] {
+        [Self::select(f, swapped, q, p), Self::select(f, swapped, p, q)]
     }
 }
 
@@ -57,5 +64,5 @@ fn climb<F: Field>(
         double = law.double_abscissa(&to_double);
         swapped = bit;
     }
-    [Abscissa::select(f, swapped, &sum, &double), Abscissa::select(f, swapped, &double, &sum)]
+    Abscissa::in_order(f, swapped, &double, &sum)
 }

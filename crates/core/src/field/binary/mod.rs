@@ -1,15 +1,22 @@
 //! GF(2^m) in a polynomial basis.
 
 mod modulus;
+mod pairs;
+mod quadratic;
+mod reduction;
 pub mod slices;
 
+pub use quadratic::BinaryQuadratic;
+
 use self::modulus::Modulus;
+use self::pairs::InPairs;
+use self::reduction::Columns;
 use super::itoh_tsujii::conjugate_product;
+use super::pairs::WithPairs;
 use super::{Encoding, Field};
 use crate::arch::{Carryless, Portable};
 use crate::error::ParameterError;
 use crate::limb::{self, NativeLimb, Unsigned};
-use crate::unroll::unrolled;
 
 /// GF(2)\[z\]/(f) for a modulus of degree m, in the `N` limbs that hold m bits, with the
 /// lanes of `C`.
@@ -20,8 +27,8 @@ use crate::unroll::unrolled;
 ///
 /// Write F = z^W + tail. The tail must fit `T` limbs: 64 bits serve the standard trinomials and
 /// pentanomials of degree 163, 191, 283 and 571, 128 those of degree 233 and 409, and `N` limbs any
-/// modulus. A product takes N(N+1)/2 carry-less products, a square N, and the reduction N + 1
-/// for each limb that the tail really has.
+/// modulus. A product takes N(N+1)/2 carry-less products, a square N, and the reduction N or
+/// N + 1 for each limb that the tail really has.
 #[derive(Clone, Copy)]
 pub struct BinaryField<C: Carryless, const N: usize, const T: usize> {
     cpu: C,
@@ -31,9 +38,6 @@ pub struct BinaryField<C: Carryless, const N: usize, const T: usize> {
     /// floor(z^2W / F) - z^W, which has the degree of the tail.
     reciprocal: [C::Word; T],
 }
-
-/// An unreduced product. Entry k, of two limbs, starts at limb k, so neighbours overlap.
-type Columns<C, const N: usize> = [[<C as crate::arch::CarrylessOps>::Product; N]; 2];
 
 impl<const N: usize, const T: usize> BinaryField<Portable, N, T> {
     /// As [`new`](Self::new), in a constant.
@@ -97,96 +101,6 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
             *limb = self.cpu.limb(word, 0);
         }
     }
-
-    /// Whether limb `j` of the tail may have terms.
-    #[inline(always)]
-    fn has_tail_limb(&self, j: usize) -> bool {
-        j == 0 || j < self.tail_limbs
-    }
-
-    #[inline(always)]
-    fn no_columns(&self) -> Columns<C, N> {
-        [[self.cpu.zero_product(); N]; 2]
-    }
-
-    #[inline(always)]
-    fn add_to_column(&self, columns: &mut Columns<C, N>, k: usize, product: C::Product) {
-        let column = &mut columns.as_flattened_mut()[k];
-        *column = self.cpu.xor_products(*column, product);
-    }
-
-    /// Limb `k` of the polynomial.
-    #[inline(always)]
-    fn limb_of(&self, columns: &Columns<C, N>, k: usize) -> C::Word {
-        let (cpu, columns) = (self.cpu, columns.as_flattened());
-        match k {
-            0 => cpu.low(columns[0]),
-            _ => cpu.xor(cpu.low(columns[k]), cpu.high(columns[k - 1])),
-        }
-    }
-
-    /// Adds a*b, by Karatsuba on each pair of limbs.
-    #[inline(always)]
-    fn add_product(&self, columns: &mut Columns<C, N>, a: &[C::Word; N], b: &[C::Word; N]) {
-        let cpu = self.cpu;
-        let mut diagonal = [cpu.zero_product(); N];
-        unrolled!(i in 0..N, at most N => {
-            diagonal[i] = cpu.mul(a[i], b[i]);
-            self.add_to_column(columns, 2 * i, diagonal[i]);
-            unrolled!(j in 0..i, at most N => {
-                let sums = cpu.mul(cpu.xor(a[i], a[j]), cpu.xor(b[i], b[j]));
-                let diagonals = cpu.xor_products(diagonal[i], diagonal[j]);
-                self.add_to_column(columns, i + j, cpu.xor_products(sums, diagonals));
-            });
-        });
-    }
-
-    /// Barrett's reduction modulo F, which is exact for polynomials.
-    ///
-    /// With H the high half, the quotient is H + floor(H*reciprocal / z^W), to which only the top
-    /// `T` limbs of H contribute. The remainder is the low half of the input plus quotient*tail.
-    #[inline(always)]
-    fn reduce(&self, mut columns: Columns<C, N>) -> [C::Word; N] {
-        let cpu = self.cpu;
-        let mut quotient = self.zero();
-        for (i, word) in quotient.iter_mut().enumerate() {
-            *word = self.limb_of(&columns, N + i);
-        }
-        let mut estimate = self.no_columns();
-        unrolled!(j in 0..T, at most T => if self.has_tail_limb(j) {
-            for (i, &word) in quotient.iter().enumerate().skip(N - 1 - j) {
-                let product = cpu.mul_by_public(word, self.reciprocal[j]);
-                self.add_to_column(&mut estimate, i + j, product);
-            }
-        });
-        for (i, word) in quotient[..T].iter_mut().enumerate() {
-            *word = cpu.xor(*word, self.limb_of(&estimate, N + i));
-        }
-
-        unrolled!(j in 0..T, at most T => if self.has_tail_limb(j) {
-            for (i, &word) in quotient[..N - j].iter().enumerate() {
-                let product = cpu.mul_by_public(word, self.tail[j]);
-                self.add_to_column(&mut columns, i + j, product);
-            }
-        });
-        let mut remainder = self.zero();
-        for (i, word) in remainder.iter_mut().enumerate() {
-            *word = self.limb_of(&columns, i);
-        }
-        remainder
-    }
-
-    /// (a mod f) * z^s, which is a*z^s mod F.
-    #[inline(always)]
-    fn canonical_padded(&self, a: &[C::Word; N]) -> [C::Word; N] {
-        let cpu = self.cpu;
-        let padding = cpu.word(C::Limb::ONE << (Self::WIDTH - self.degree));
-        let mut columns = self.no_columns();
-        for (i, &word) in a.iter().enumerate() {
-            self.add_to_column(&mut columns, i, cpu.mul_by_public(word, padding));
-        }
-        self.reduce(columns)
-    }
 }
 
 impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T> {
@@ -232,9 +146,9 @@ impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T
     #[inline(always)]
     fn square(&self, a: &Self::Element) -> Self::Element {
         enter!(self, {
-            let mut columns = self.no_columns();
+            let mut columns = Columns::zero(self.cpu);
             for (i, &word) in a.iter().enumerate() {
-                self.add_to_column(&mut columns, 2 * i, self.cpu.square(word));
+                columns.add(2 * i, self.cpu.square(word));
             }
             self.reduce(columns)
         })
@@ -247,10 +161,10 @@ impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T
         factors: impl Fn(usize) -> (&'a Self::Element, &'a Self::Element),
     ) -> Self::Element {
         enter!(self, {
-            let mut columns = self.no_columns();
+            let mut columns = Columns::zero(self.cpu);
             for i in 0..terms {
                 let (a, b) = factors(i);
-                self.add_product(&mut columns, a, b);
+                columns.add_product(a, b);
             }
             self.reduce(columns)
         })
@@ -287,6 +201,11 @@ impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T
             }
             chosen
         })
+    }
+
+    #[inline(always)]
+    fn with_pairs<W: WithPairs<Self::Element>>(&self, work: W) -> Option<W::Output> {
+        self.cpu.with_pairs(InPairs { field: self, work })
     }
 }
 

@@ -1,0 +1,105 @@
+//! Pairs of binary polynomials: in the halves of one register, or in two registers.
+
+use core::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{Pclmul, Vpclmul};
+use crate::arch::PairOps;
+use crate::mask::Bit;
+
+impl PairOps for Vpclmul {
+    type Pair = __m256i;
+
+    binary_operations!(__m256i:
+        xor => _mm256_xor_si256,
+        and => _mm256_and_si256,
+        low_limbs => _mm256_unpacklo_epi64,
+        high_limbs => _mm256_unpackhi_epi64,
+    );
+
+    #[inline(always)]
+    fn pair(self, lanes: [[u64; 2]; 2]) -> __m256i {
+        cast(lanes)
+    }
+
+    #[inline(always)]
+    fn unpair(self, a: __m256i) -> [[u64; 2]; 2] {
+        cast(a)
+    }
+
+    #[inline(always)]
+    fn is_zero(self, a: __m256i) -> Bit {
+        // SAFETY: `self` proves AVX2.
+        Bit::new(unsafe { _mm256_testz_si256(a, a) } != 0)
+    }
+
+    #[inline(always)]
+    fn lanes<const I: usize, const J: usize>(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            match (I, J) {
+                (0, 0) => _mm256_permute2x128_si256::<0x20>(a, b),
+                (0, _) => _mm256_permute2x128_si256::<0x30>(a, b),
+                (_, 0) => _mm256_permute2x128_si256::<0x21>(a, b),
+                (_, _) => _mm256_permute2x128_si256::<0x31>(a, b),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn mul_low(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves VPCLMULQDQ.
+        unsafe { _mm256_clmulepi64_epi128::<0x00>(a, b) }
+    }
+
+    #[inline(always)]
+    fn mul_high(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves VPCLMULQDQ.
+        unsafe { _mm256_clmulepi64_epi128::<0x11>(a, b) }
+    }
+}
+
+macro_rules! in_each_register {
+    ($($name:ident => $intrinsic:expr),* $(,)?) => {$(
+        #[inline(always)]
+        fn $name(self, a: [__m128i; 2], b: [__m128i; 2]) -> [__m128i; 2] {
+            // SAFETY: `self` proves PCLMULQDQ, and every x86-64 processor has SSE2.
+            unsafe { [$intrinsic(a[0], b[0]), $intrinsic(a[1], b[1])] }
+        }
+    )*};
+}
+
+impl PairOps for Pclmul {
+    type Pair = [__m128i; 2];
+
+    in_each_register!(
+        xor => _mm_xor_si128,
+        and => _mm_and_si128,
+        low_limbs => _mm_unpacklo_epi64,
+        high_limbs => _mm_unpackhi_epi64,
+        mul_low => _mm_clmulepi64_si128::<0x00>,
+        mul_high => _mm_clmulepi64_si128::<0x11>,
+    );
+
+    #[inline(always)]
+    fn pair(self, lanes: [[u64; 2]; 2]) -> [__m128i; 2] {
+        cast(lanes)
+    }
+
+    #[inline(always)]
+    fn unpair(self, a: [__m128i; 2]) -> [[u64; 2]; 2] {
+        cast(a)
+    }
+
+    #[inline(always)]
+    fn is_zero(self, [a, b]: [__m128i; 2]) -> Bit {
+        // SAFETY: `self` proves AVX, which includes SSE4.1.
+        Bit::new(unsafe { _mm_testz_si128(_mm_or_si128(a, b), _mm_set1_epi8(-1)) } != 0)
+    }
+
+    #[inline(always)]
+    fn lanes<const I: usize, const J: usize>(self, a: Self::Pair, b: Self::Pair) -> Self::Pair {
+        [a[I], b[J]]
+    }
+}

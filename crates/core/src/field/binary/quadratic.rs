@@ -1,0 +1,302 @@
+//! GF(2^m)\[u\]/(u^2 + u + 1), with a coordinate in each lane of a pair.
+
+use super::modulus::Modulus;
+use crate::arch::CarrylessPairs;
+use crate::error::ParameterError;
+use crate::field::itoh_tsujii::conjugate_product;
+use crate::field::{Encoding, Field};
+use crate::limb::{self, Unsigned};
+use crate::mask::Bit;
+
+/// GF(2^m)\[u\]/(u^2 + u + 1) for an odd m from 65 to 127: the fields of Galbraith, Lin and Scott's
+/// binary curves.
+///
+/// The lanes hold the coordinates in the normal basis u, u^2, where the conjugate swaps them and a
+/// product is a*b + Tr(a)*Tr(b), lane by lane. As in [`BinaryField`](super::BinaryField), each
+/// fills its two limbs, and is kept modulo F = f*z^s = z^128 + tail.
+///
+/// A product takes 6 pairs of carry-less products, a square 2, and the reduction 2 if the tail's
+/// degree is at most 64, or else 6.
+#[derive(Clone, Copy)]
+pub struct BinaryQuadratic<C: CarrylessPairs> {
+    cpu: C,
+    degree: usize,
+    divisor: Divisor<C::Pair>,
+    /// z^s, in both limbs.
+    padding: C::Pair,
+}
+
+/// F, with the same constants in both lanes.
+#[derive(Clone, Copy)]
+enum Divisor<P> {
+    /// The tail is `low`, plus z^64 if `top` is all ones. Both stand in the high limb.
+    Short { low: P, top: P },
+    /// The reciprocal is floor(z^256 / F) - z^128.
+    Long { tail: P, reciprocal: P },
+}
+
+/// In each lane, low + middle*z^64 + high*z^128.
+#[derive(Clone, Copy)]
+struct Wide<P> {
+    low: P,
+    middle: P,
+    high: P,
+}
+
+impl<C: CarrylessPairs> BinaryQuadratic<C> {
+    /// The field over GF(2)\[z\]/(f), where the irreducible f has terms with these exponents.
+    ///
+    /// # Errors
+    ///
+    /// If f has no constant term, or its degree is even or not from 65 to 127.
+    pub fn new(cpu: C, exponents: &[usize]) -> Result<Self, ParameterError> {
+        let Modulus { degree, tail, reciprocal, .. } = Modulus::<2, 2>::new(exponents, 64)?;
+        if degree % 2 == 0 {
+            return Err(ParameterError::Reducible);
+        }
+        let divisor = match tail {
+            [low, top @ 0..=1] => {
+                Divisor::Short { low: cpu.twice([0, low]), top: cpu.twice([0, top.wrapping_neg()]) }
+            }
+            _ => Divisor::Long { tail: cpu.twice(tail), reciprocal: cpu.twice(reciprocal) },
+        };
+        Ok(Self { cpu, degree, divisor, padding: cpu.twice([1 << (128 - degree); 2]) })
+    }
+
+    /// `a^(2^m)`, which takes u to u + 1.
+    #[inline(always)]
+    pub fn conjugate(&self, a: &C::Pair) -> C::Pair {
+        enter!(self, self.cpu.lanes::<1, 0>(*a, *a))
+    }
+
+    /// `a^(2^power)`.
+    pub fn frobenius(&self, a: &C::Pair, power: usize) -> C::Pair {
+        enter!(self, {
+            // GF(2^m) has the order m, which is odd, and u the order 2.
+            let mut image = if power % 2 == 1 { self.conjugate(a) } else { *a };
+            for _ in 0..power % self.degree {
+                image = self.square_lanes(image);
+            }
+            image
+        })
+    }
+
+    /// The element x + y*u, given the limbs of polynomials x and y of any degree.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn load(&self, [x, y]: [[u64; 2]; 2]) -> C::Pair {
+        self.cpu.pair([[x[0] ^ y[0], x[1] ^ y[1]], x])
+    }
+
+    /// The limbs of polynomials x and y with `a` = x + y*u. They need not be the least ones.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn store(&self, a: &C::Pair) -> [[u64; 2]; 2] {
+        let [sum, x] = self.cpu.unpair(*a);
+        [x, [sum[0] ^ x[0], sum[1] ^ x[1]]]
+    }
+
+    /// a plus its conjugate, an element of GF(2^m): the same in both lanes.
+    #[inline(always)]
+    fn trace(&self, a: C::Pair) -> C::Pair {
+        self.cpu.xor(a, self.conjugate(&a))
+    }
+
+    /// The low limbs, moved up.
+    #[inline(always)]
+    fn raised(&self, a: C::Pair) -> C::Pair {
+        self.cpu.low_limbs(self.zero(), a)
+    }
+
+    /// The high limbs, moved down.
+    #[inline(always)]
+    fn lowered(&self, a: C::Pair) -> C::Pair {
+        self.cpu.high_limbs(a, self.zero())
+    }
+
+    /// a*b + c*d in each lane, by Karatsuba, but for the low and high parts that its middle lacks.
+    #[inline(always)]
+    fn karatsuba_parts(&self, [a, b]: [C::Pair; 2], [c, d]: [C::Pair; 2]) -> Wide<C::Pair> {
+        let cpu = self.cpu;
+        let left = cpu.xor(cpu.low_limbs(a, c), cpu.high_limbs(a, c));
+        let right = cpu.xor(cpu.low_limbs(b, d), cpu.high_limbs(b, d));
+        Wide {
+            high: cpu.xor(cpu.mul_high(a, b), cpu.mul_high(c, d)),
+            low: cpu.xor(cpu.mul_low(a, b), cpu.mul_low(c, d)),
+            middle: cpu.xor(cpu.mul_low(left, right), cpu.mul_high(left, right)),
+        }
+    }
+
+    /// The two products of a low limb by a high one, added.
+    #[inline(always)]
+    fn cross_terms(&self, a: C::Pair, b: C::Pair) -> C::Pair {
+        let cpu = self.cpu;
+        cpu.xor(cpu.mul_low(a, self.lowered(b)), cpu.mul_high(a, self.raised(b)))
+    }
+
+    #[inline(always)]
+    fn square_lanes(&self, a: C::Pair) -> C::Pair {
+        let cpu = self.cpu;
+        self.reduce(Wide { high: cpu.mul_high(a, a), low: cpu.mul_low(a, a), middle: self.zero() })
+    }
+
+    /// Each lane modulo F.
+    #[inline(always)]
+    fn reduce(&self, Wide { low, middle, high }: Wide<C::Pair>) -> C::Pair {
+        let cpu = self.cpu;
+        match self.divisor {
+            Divisor::Short { .. } => {
+                let middle = self.fold(middle, high);
+                self.fold(cpu.xor(low, self.raised(middle)), cpu.xor(middle, self.raised(high)))
+            }
+            // Barrett's reduction, as in `BinaryField`.
+            Divisor::Long { tail, reciprocal } => {
+                let high = cpu.xor(high, self.lowered(middle));
+                let carried = self.lowered(self.cross_terms(high, reciprocal));
+                let quotient = cpu.xor(cpu.xor(high, cpu.mul_high(high, reciprocal)), carried);
+                let middle = cpu.xor(middle, self.cross_terms(quotient, tail));
+                cpu.xor(cpu.xor(low, cpu.mul_low(quotient, tail)), self.raised(middle))
+            }
+        }
+    }
+
+    /// `low` plus z^128 times the high limb of `top`, modulo F.
+    #[inline(always)]
+    fn fold(&self, sum: C::Pair, above: C::Pair) -> C::Pair {
+        let cpu = self.cpu;
+        match self.divisor {
+            Divisor::Short { low, top } => {
+                cpu.xor(cpu.xor(sum, cpu.and(above, top)), cpu.mul_high(above, low))
+            }
+            Divisor::Long { tail, reciprocal } => {
+                let quotient = cpu.xor(above, cpu.mul_high(above, reciprocal));
+                let middle = self.raised(cpu.mul_high(quotient, tail));
+                cpu.xor(cpu.xor(sum, middle), cpu.mul_high(quotient, self.raised(tail)))
+            }
+        }
+    }
+
+    /// In each lane (a mod f) * z^s, which is a*z^s mod F.
+    #[inline(always)]
+    fn canonical_padded(&self, a: C::Pair) -> C::Pair {
+        let cpu = self.cpu;
+        let (low, middle) = (cpu.mul_low(a, self.padding), cpu.mul_high(a, self.padding));
+        self.fold(cpu.xor(low, self.raised(middle)), middle)
+    }
+}
+
+impl<C: CarrylessPairs> Field for BinaryQuadratic<C> {
+    type Element = C::Pair;
+    type Mask = Bit;
+
+    #[inline(always)]
+    fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
+        self.cpu.enter(body)
+    }
+
+    #[inline(always)]
+    fn zero(&self) -> C::Pair {
+        self.cpu.twice([0, 0])
+    }
+
+    #[inline(always)]
+    fn one(&self) -> C::Pair {
+        self.cpu.twice([1, 0])
+    }
+
+    #[inline(always)]
+    fn add(&self, a: &C::Pair, b: &C::Pair) -> C::Pair {
+        enter!(self, self.cpu.xor(*a, *b))
+    }
+
+    #[inline(always)]
+    fn sub(&self, a: &C::Pair, b: &C::Pair) -> C::Pair {
+        self.add(a, b)
+    }
+
+    #[inline(always)]
+    fn mul(&self, a: &C::Pair, b: &C::Pair) -> C::Pair {
+        self.sum_of_products::<1>(1, |_| (a, b))
+    }
+
+    #[inline(always)]
+    fn square(&self, a: &C::Pair) -> C::Pair {
+        enter!(self, self.square_lanes(self.conjugate(a)))
+    }
+
+    #[inline(always)]
+    fn sum_of_products<'a, const MOST: usize>(
+        &self,
+        terms: usize,
+        factors: impl Fn(usize) -> (&'a C::Pair, &'a C::Pair),
+    ) -> C::Pair {
+        let cpu = self.cpu;
+        enter!(self, {
+            let [mut low, mut middle, mut high] = [self.zero(); 3];
+            for i in 0..terms {
+                let (&a, &b) = factors(i);
+                let term = self.karatsuba_parts([a, b], [self.trace(a), self.trace(b)]);
+                low = cpu.xor(low, term.low);
+                middle = cpu.xor(middle, term.middle);
+                high = cpu.xor(high, term.high);
+            }
+            self.reduce(Wide { low, middle: cpu.xor(middle, cpu.xor(low, high)), high })
+        })
+    }
+
+    /// The conjugate over the norm, which Itoh and Tsujii's method inverts in GF(2^m).
+    fn invert(&self, a: &C::Pair) -> C::Pair {
+        let (conjugate, mul) = (self.conjugate(a), |a: &_, b: &_| self.mul(a, b));
+        let frobenius = |a: &_, power| self.frobenius(a, power);
+        let first = frobenius(&mul(a, &conjugate), 1);
+        mul(&conjugate, &conjugate_product(first, self.degree - 1, &mul, &frobenius))
+    }
+
+    #[inline(always)]
+    fn is_zero(&self, a: &C::Pair) -> Bit {
+        enter!(self, self.cpu.is_zero(self.canonical_padded(*a)))
+    }
+
+    #[inline(always)]
+    fn select(&self, bit: Bit, if_set: &C::Pair, if_clear: &C::Pair) -> C::Pair {
+        enter!(self, self.cpu.blend(self.cpu.twice([u64::mask(bit); 2]), *if_set, *if_clear))
+    }
+
+    #[inline(always)]
+    fn times_generator_plus(&self, a: &C::Pair, k: u8) -> Option<C::Pair> {
+        enter!(self, {
+            let times_u = self.cpu.lanes::<1, 0>(*a, self.trace(*a));
+            Some(if k % 2 == 1 { self.add(&times_u, a) } else { times_u })
+        })
+    }
+}
+
+impl<C: CarrylessPairs> Encoding for BinaryQuadratic<C> {
+    fn byte_length(&self) -> usize {
+        (2 * self.degree).div_ceil(8)
+    }
+
+    fn decode_vartime(&self, bytes: &[u8]) -> Option<C::Pair> {
+        let limbs: [u64; 4] = limb::from_be_bytes_vartime(bytes)?;
+        let [low, high] = [0, 2].map(|i| joined([limbs[i], limbs[i + 1]]));
+        let padding = 128 - self.degree;
+        let (x, y) = (low << padding >> padding, low >> self.degree | high << padding);
+        (limb::bit_length_vartime(&limbs) <= 2 * self.degree).then(|| self.load([x, y].map(split)))
+    }
+
+    fn encode(&self, a: &C::Pair, _lane: usize, bytes: &mut [u8]) {
+        assert!(bytes.len() >= self.byte_length(), "the buffer is too short");
+        let padding = 128 - self.degree;
+        let padded = self.store(&enter!(self, self.canonical_padded(*a)));
+        let [x, y] = padded.map(|limbs| joined(limbs) >> padding);
+        limb::to_be_bytes([x | y << self.degree, y >> padding].map(split).as_flattened(), bytes);
+    }
+}
+
+fn joined([low, high]: [u64; 2]) -> u128 {
+    u128::from(high) << 64 | u128::from(low)
+}
+
+fn split(value: u128) -> [u64; 2] {
+    [value as u64, (value >> 64) as u64]
+}
