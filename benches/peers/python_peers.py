@@ -1,106 +1,110 @@
-"""Times the Python package beside galois, python-flint and NumPy, in one run on one core.
+"""One side of a Python row: does one work with one library, and times it on request.
 
-An argument keeps only the rows whose name contains it.
+The arguments are `LIBRARY WORK FIELD COUNT`, or `versions`. The requests are those of
+`rivals/src/protocol.rs`. Each side draws the same seeded inputs, so none are sent.
 """
 
-import math
-import os
 import sys
 import time
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
-import flint
-import galois
 import numpy as np
 
 import fieldcurve as fc
 
-COUNT = 10**6
-SECONDS = 5
+# Every side draws this many elements, whatever part of them it works on.
+DRAWN = 10**6
+# So many results are compared. No side works on fewer.
+COMPARED = 10**4
 
 
 class Side(NamedTuple):
-    """A call that does so many operations."""
-
     run: Callable[[], Any]
-    operations: int
+    # The integers in what `run` returns.
+    integers: Callable[[Any], Iterable[int]]
 
 
-def race(*sides: Side) -> list[float]:
-    """Each side's best nanoseconds for one operation, in interleaved rounds."""
-    best, end = [math.inf] * len(sides), time.monotonic() + SECONDS
-    while time.monotonic() < end:
-        for index, side in enumerate(sides):
-            start = time.perf_counter_ns()
-            side.run()
-            best[index] = min(best[index], (time.perf_counter_ns() - start) / side.operations)
-    return best
+def array_products(library: str, field: Any, count: int) -> Side:
+    a, b = (field.random(DRAWN, seed=seed) for seed in (1, 2))
+    if library == "galois":
+        import galois
+
+        modulus = field.gen.minimal_polynomial()[::-1] if field.degree > 1 else None
+        theirs = galois.GF(field.characteristic, field.degree, irreducible_poly=modulus)
+        a, b = (theirs(array[:count].tolist()) for array in (a, b))
+    elif count < DRAWN:
+        a, b = a[:count], b[:count]
+    return Side(lambda: a * b, lambda products: products[:COMPARED].tolist())
 
 
-def check(is_right: object) -> None:
-    if not is_right:
-        sys.exit("the two sides disagree")
+def one_product(library: str, field: Any, count: int) -> Side:
+    a, b = (field.random(seed=seed) for seed in (1, 2))
+    if library == "python-flint":
+        import flint
+
+        p, modulus = field.characteristic, [*field.gen.minimal_polynomial()]
+        theirs = flint.fq_default_ctx(modulus=flint.fmpz_mod_poly_ctx(p)(modulus))
+        a, b = (theirs(flint.nmod_poly([*value.coefficients], p)) for value in (a, b))
+
+    def products() -> Any:
+        # Four in a round, to make the loop's own cost small.
+        for _ in range(count // 4):
+            last = a * b, a * b, a * b, a * b
+        return last[0]
+
+    if library == "python-flint":
+        return Side(products, lambda product: map(int, product.to_list()))
+    return Side(products, lambda product: product.coefficients)
 
 
-def array_products(p: int, n: int, peer_count: int = COUNT) -> list[float]:
-    F = fc.GF(p, n)
-    modulus = F.gen.minimal_polynomial()[::-1] if n > 1 else None
-    G = galois.GF(p, n, irreducible_poly=modulus)
-    a, b = F.random(COUNT, seed=1), F.random(COUNT, seed=2)
-    x, y = G(a[:peer_count].tolist()), G(b[:peer_count].tolist())
-    check((a * b)[:peer_count].tolist() == (x * y).tolist())
-    return race(Side(lambda: a * b, COUNT), Side(lambda: x * y, peer_count))
+def in_and_out(library: str, field: Any, count: int, form: str) -> Side:
+    """From NumPy and back, which cannot cost less than two copies."""
+    plain, read = getattr(field.random(count, seed=1), form), getattr(field, f"from_{form}")
+
+    def integers(array: Any) -> Any:
+        return np.ravel(array[:COMPARED]).tolist()
+
+    if library == "NumPy copies":
+        return Side(lambda: plain.copy().copy(), integers)
+    return Side(lambda: getattr(read(plain), form), integers)
 
 
-def one_product() -> list[float]:
-    p, rounds = 2**31 - 19, 1000
-    F = fc.GF(p, 6, modulus="z^6-2")
-    K = flint.fq_default_ctx(modulus=flint.fmpz_mod_poly_ctx(p)([*F.gen.minimal_polynomial()]))
-    a, b = F.random(seed=1), F.random(seed=2)
-    x, y = (K(flint.nmod_poly([*value.coefficients], p)) for value in (a, b))
-    check((a * b).coefficients == list(map(int, (x * y).to_list())))
-
-    def products(a: Any, b: Any) -> None:
-        for _ in range(rounds):
-            _ = a * b, a * b, a * b, a * b
-
-    return race(*(Side(partial(products, *pair), 4 * rounds) for pair in [(a, b), (x, y)]))
+WORKS: dict[str, Callable[[str, Any, int], Side]] = {
+    "array products": array_products,
+    "one product": one_product,
+    "coefficients in and out": lambda *side: in_and_out(*side, form="coefficients"),
+    "words in and out": lambda *side: in_and_out(*side, form="words"),
+}
 
 
-def round_trip(name: str, form: str) -> list[float]:
-    F = fc.GF(name)
-    plain, read = getattr(F.random(COUNT, seed=1), form), getattr(F, f"from_{form}")
-    check(np.array_equal(getattr(read(plain), form), plain))
-    return race(
-        Side(lambda: getattr(read(plain), form), COUNT), Side(lambda: plain.copy().copy(), COUNT)
-    )
-
-
-ROWS: list[tuple[str, str, Callable[[], list[float]]]] = [
-    ("array products, GF(2^8)", "galois", partial(array_products, 2, 8)),
-    ("array products, GF(2^31-1)", "galois", partial(array_products, 2**31 - 1, 1)),
-    ("array products, GF(2^32)", "galois", partial(array_products, 2, 32)),
-    ("array products, GF(2^128)", "galois", partial(array_products, 2, 128, 10**4)),
-    ("array products, GF((2^31-1)^4)", "galois", partial(array_products, 2**31 - 1, 4, 10**4)),
-    ("one product, GF((2^31-19)^6)", "python-flint", one_product),
-    ("from NumPy and back, qm31", "two copies", partial(round_trip, "qm31", "coefficients")),
-    ("from NumPy and back, GF(2^128)", "two copies", partial(round_trip, "GF(2^128)", "words")),
-]
+def answer(side: Side) -> None:
+    for request in sys.stdin:
+        match request.split():
+            case ["time", runs]:
+                start = time.perf_counter_ns()
+                for _ in range(int(runs)):
+                    side.run()
+                print(time.perf_counter_ns() - start, flush=True)
+            case ["results"]:
+                integers = side.integers(side.run())
+                encoded = (n.to_bytes(n.bit_length() // 8 + 1, "big").hex() for n in integers)
+                print(",".join(encoded), flush=True)
+            case _:
+                sys.exit(f"unknown request {request!r}")
 
 
 def main() -> None:
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    fc.set_threads(1)
-    print(f"{'work':32}{'ours, ns':>10}  {'peer':14}{'its ns':>10}{'ratio':>10}")
-    for work, peer, measure in ROWS:
-        if all(word in work for word in sys.argv[1:]):
-            ours, theirs = measure()
-            print(
-                f"{work:32}{ours:10.2f}  {peer:14}{theirs:10.2f}{theirs / ours:10.2f}", flush=True
-            )
+    match sys.argv[1:]:
+        case ["versions"]:
+            packages = "galois", "python-flint", "numpy"
+            print(", ".join(f"{name} {version(name)}" for name in packages))
+        case [library, work, field, count] if work in WORKS:
+            fc.set_threads(1)
+            answer(WORKS[work](library, fc.GF(field), int(count)))
+        case _:
+            sys.exit("expected LIBRARY WORK FIELD COUNT, or versions")
 
 
 if __name__ == "__main__":

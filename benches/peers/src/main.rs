@@ -1,88 +1,122 @@
 //! Times fieldcurve beside other libraries, in one run on one core, and prints the ratios.
 //!
-//! An argument keeps only the rows whose name contains it.
+//! Start it with `benches/peers/run`, which installs and builds the peers.
 
+mod chart;
 mod inputs;
-mod openssl_ecdh;
-mod pari_ellmul;
+mod moduli;
+mod pari;
+mod pending;
+mod report;
+mod rival;
+mod rows;
+mod scale;
+mod searched;
+mod selection;
+mod sweep;
+mod table;
+mod works;
 
 use std::error::Error;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 use std::time::Duration;
 
-use fieldcurve_lab::internals::{Table, Task, best_times, duration, processor};
+use clap::Parser;
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use crate::selection::Words;
+use crate::table::Style;
 
-struct Row {
-    work: &'static str,
-    peer: &'static str,
-    /// The ratio to reach.
-    target: f64,
-    /// Times both sides, and checks their results.
-    measure: fn() -> Result<Times>,
+type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+
+/// Times fieldcurve beside other libraries. A ratio is the peer's time over ours.
+#[derive(Parser)]
+#[command(
+    bin_name = "run",
+    override_usage = "run [OPTIONS] [WORD]...        every row beside its peer
+       run [OPTIONS] sweep [WORD]...  the cost of a product, by the size of the field
+       run [OPTIONS] scale [WORD]...  two threads against one, and long inputs against short"
+)]
+struct Arguments {
+    /// Keeps the rows whose names contain all of these, such as `P-256 sign`. A row that is the
+    /// worst of several fields lists them all with the word `degree`
+    #[arg(value_name = "WORD")]
+    words: Vec<String>,
+    /// The time for each row [default: 2, or 0.1 in a sweep]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// Prints the tables in Markdown
+    #[arg(long)]
+    markdown: bool,
+    /// Also writes a chart in SVG
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+    /// Only lists the tools that `run` must install first
+    #[arg(long, hide = true)]
+    tools: bool,
 }
 
-/// Nanoseconds for one operation.
-struct Times {
-    ours: f64,
-    peer: f64,
+fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("it must be a number of seconds, 0 or more")
 }
 
-const ROWS: [Row; 4] = [
-    Row {
-        work: "smart-oef, one point",
-        peer: "PARI ellmul",
-        target: 15.0,
-        measure: pari_ellmul::one_point,
-    },
-    Row {
-        work: "smart-oef, each of 1024",
-        peer: "PARI ellmul",
-        target: 45.0,
-        measure: pari_ellmul::batch,
-    },
-    Row {
-        work: "smart-binary, one point",
-        peer: "OpenSSL ECDH, c2tnb191v1",
-        target: 10.0,
-        measure: openssl_ecdh::binary,
-    },
-    Row {
-        work: "secp192r1, one point",
-        peer: "OpenSSL ECDH, P-192",
-        target: 5.0,
-        measure: openssl_ecdh::prime,
-    },
-];
-
-/// The best time of each side, in interleaved rounds.
-fn race(ours: Task<'_>, peer: Task<'_>) -> Times {
-    let times = best_times(vec![ours, peer], Duration::from_secs(10), |_| ());
-    Times { ours: times[0], peer: times[1] }
+fn main() -> ExitCode {
+    let outcome = run(&Arguments::parse());
+    if let Err(error) = &outcome {
+        eprintln!("error: {error}");
+    }
+    ExitCode::from(u8::from(outcome.is_err()))
 }
 
-fn main() -> Result<()> {
-    // Threads and programs started from here on inherit the core, and so does the thread count.
+fn run(arguments: &Arguments) -> Result {
+    let style = if arguments.markdown { Style::Markdown } else { Style::Plain };
+    let budget = |seconds| arguments.seconds.unwrap_or(Duration::from_secs_f64(seconds));
+    if let Some(path) = &arguments.chart
+        && (path.is_dir() || !std::path::absolute(path)?.parent().is_some_and(Path::is_dir))
+    {
+        return Err(format!("{} is not a file in a directory that exists", path.display()).into());
+    }
+
+    let chart = match arguments.words.split_first() {
+        Some((mode, _)) if mode == "scale" && arguments.chart.is_some() => {
+            return Err("scale draws no chart".into());
+        }
+        Some((mode, _)) if arguments.tools && (mode == "scale" || mode == "sweep") => return Ok(()),
+        Some((mode, words)) if mode == "scale" => {
+            return scale::run(&Words::new(words), budget(2.0), style);
+        }
+        Some((mode, words)) if mode == "sweep" => {
+            keep_to_one_core()?;
+            chart::costs(&sweep::run(&Words::new(words), budget(0.1), style)?)
+        }
+        _ => {
+            let lines = Words::new(&arguments.words).lines(rows::all())?;
+            if arguments.tools {
+                report::tools(&lines).iter().for_each(|tool| println!("{tool:?}"));
+                return Ok(());
+            }
+            keep_to_one_core()?;
+            chart::ratios(&report::run(&lines, budget(2.0), style)?)
+        }
+    };
+    if let Some(path) = &arguments.chart {
+        fs::write(path, chart).map_err(|error| format!("{}: {error}", path.display()))?;
+    }
+    Ok(())
+}
+
+/// Programs started from here on inherit the core.
+fn keep_to_one_core() -> Result {
     let core = core_affinity::get_core_ids().and_then(|cores| cores.last().copied());
     if !core.is_some_and(core_affinity::set_for_current) {
         return Err("cannot pin the process to one core".into());
     }
-    let filter = std::env::args().nth(1).unwrap_or_default();
-    let rows: Vec<_> = ROWS.iter().filter(|row| row.work.contains(&filter)).collect();
-    if rows.is_empty() {
-        return Err(format!("no row's name contains {filter}").into());
-    }
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?)
+}
 
-    let mut table = Table::default();
-    table.line("work", ["ours", "peer", "its time", "ratio", "target", ""].map(String::from));
-    for row in rows {
-        let Times { ours, peer } = (row.measure)()?;
-        let ratio = peer / ours;
-        let verdict = if ratio >= row.target { "reached" } else { "short" };
-        let times = [duration(ours), row.peer.to_owned(), duration(peer)];
-        let ratios = [format!("{ratio:.1}"), row.target.to_string(), verdict.to_owned()];
-        table.line(row.work, times.into_iter().chain(ratios));
-    }
-    println!("{}; {}\n\n{table}", processor(), openssl::version::version());
-    Ok(())
+/// A path under the directory where `run` builds.
+fn built(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../target/peers").join(path)
 }

@@ -25,7 +25,7 @@ pub(crate) struct Section {
 }
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; 7] = [
+pub const COLOURS: [RGBColor; 7] = [
     RGBColor(86, 180, 233),
     RGBColor(0, 114, 178),
     RGBColor(230, 159, 0),
@@ -42,8 +42,21 @@ const LINE: i32 = 20;
 /// The longest bar leaves room for its label.
 const BAR_LENGTH: f64 = 150.0;
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+/// A part of a picture.
+pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+/// The outcome of drawing.
+pub type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+
+/// What `draw` puts on a white page of this width and height.
+pub fn svg(size: (u32, u32), draw: impl FnOnce(&Area<'_>) -> Drawn) -> String {
+    let mut text = String::new();
+    {
+        let page = SVGBackend::with_string(&mut text, size).into_drawing_area();
+        let drawn = page.fill(&WHITE).and_then(|()| draw(&page)).and_then(|()| page.present());
+        drawn.expect("drawing into a string does no input or output");
+    }
+    text
+}
 
 /// Grids of panels under a title and a legend.
 pub(crate) fn bar_panels(title: &str, series: &[String], sections: &[Section]) -> String {
@@ -66,22 +79,16 @@ pub(crate) fn bar_panels(title: &str, series: &[String], sections: &[Section]) -
     let width = 2 * MARGIN + COLUMNS as i32 * PANEL_WIDTH;
     let height = MARGIN + rows.iter().map(|row| height_of(row)).sum::<i32>();
 
-    let mut svg = String::new();
-    let mut draw = || -> Drawn {
-        let size = (width.cast_unsigned(), height.cast_unsigned());
-        let whole = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        whole.fill(&WHITE)?;
+    svg((width.cast_unsigned(), height.cast_unsigned()), |page| {
         let mut top = MARGIN;
         for row in &rows {
             for (column, panel) in (0..).zip(*row) {
-                draw_panel(&whole, panel, (MARGIN + column * PANEL_WIDTH, top))?;
+                draw_panel(page, panel, (MARGIN + column * PANEL_WIDTH, top))?;
             }
             top += height_of(row);
         }
-        whole.present()
-    };
-    draw().expect("drawing into a string does no input or output");
-    svg
+        Ok(())
+    })
 }
 
 /// A title, and under it a line for each bar.

@@ -26,6 +26,7 @@ pub use suggest::{Suggestions, suggest};
 /// What the project's own benchmarks reach in for. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::chart::{Area, COLOURS, Drawn, svg};
     pub use crate::machine::processor;
     pub use crate::table::{Table, duration};
     pub use crate::timing::{Task, best_times};

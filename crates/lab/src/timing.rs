@@ -14,7 +14,7 @@ const TURN: Duration = Duration::from_millis(1);
 
 /// Something to time.
 pub struct Task<'a> {
-    run: Box<dyn FnMut() + 'a>,
+    time: Box<dyn FnMut(u32) -> Duration + 'a>,
     operations: usize,
     runs_in_a_sample: u32,
     best_ns: f64,
@@ -22,19 +22,25 @@ pub struct Task<'a> {
 
 impl<'a> Task<'a> {
     /// A task that does this many `operations` each time it is run.
-    pub fn new(operations: usize, run: impl FnMut() + 'a) -> Self {
-        Self { run: Box::new(run), operations, runs_in_a_sample: 1, best_ns: f64::INFINITY }
+    pub fn new(operations: usize, mut run: impl FnMut() + 'a) -> Self {
+        Self::self_timed(operations, move |runs| {
+            let start = Instant::now();
+            (0..runs).for_each(|_| run());
+            start.elapsed()
+        })
+    }
+
+    /// The same for a task that reads its own clock, as one in another process must: `time` does as
+    /// many runs as it is given, and returns what they took.
+    pub fn self_timed(operations: usize, time: impl FnMut(u32) -> Duration + 'a) -> Self {
+        Self { time: Box::new(time), operations, runs_in_a_sample: 1, best_ns: f64::INFINITY }
     }
 
     /// Takes at least one sample that is long enough to count.
     fn take_turn(&mut self) {
         let turn = Instant::now();
         loop {
-            let sample = Instant::now();
-            for _ in 0..self.runs_in_a_sample {
-                (self.run)();
-            }
-            let elapsed = sample.elapsed();
+            let elapsed = (self.time)(self.runs_in_a_sample);
             if elapsed < SAMPLE {
                 self.runs_in_a_sample *= 2;
                 continue;
@@ -94,5 +100,12 @@ mod tests {
         assert!(shares.is_sorted() && shares.last() == Some(&1.0));
         // A sleep is never short, so these bounds hold on any machine.
         assert!(times[0] >= 1e6 && times[1] >= 1e3);
+    }
+
+    #[test]
+    fn a_self_timed_task_is_taken_at_its_word() {
+        let task = Task::self_timed(4, |runs| runs * Duration::from_micros(1));
+        let times = best_times(vec![task], Duration::ZERO, |_| ());
+        assert!((times[0] - 250.0).abs() < 1e-6);
     }
 }

@@ -1,0 +1,49 @@
+//! Fields whose modulus or prime has a given shape.
+
+use fieldcurve::{BigUint, FiniteField};
+use num_prime::nt_funcs::prev_prime;
+
+use crate::Result;
+use crate::inputs::Random;
+
+/// About one polynomial in n is irreducible, so this many tries for each degree fail once in e^40.
+const TRIES_FOR_A_DEGREE: usize = 40;
+
+pub fn prime_field(p: &BigUint) -> Result<FiniteField> {
+    Ok(FiniteField::new(&format!("GF({p})"))?)
+}
+
+/// GF(2^bits - c), for the least c.
+pub fn pseudo_mersenne(bits: usize) -> Result<FiniteField> {
+    prime_field(&prev_prime(&(BigUint::from(1_u8) << bits), None).ok_or("there is no such prime")?)
+}
+
+/// By z^n - w, for the least w. There is one if n divides p - 1.
+pub fn binomial(base: &FiniteField, degree: usize) -> Result<FiniteField> {
+    first_irreducible(base, degree, |w| format!("z^{degree}-{w}"))
+}
+
+/// By z^n - z - w, for the least w.
+pub fn trinomial(base: &FiniteField, degree: usize) -> Result<FiniteField> {
+    first_irreducible(base, degree, |w| format!("z^{degree}-z-{w}"))
+}
+
+/// By a polynomial with random coefficients, over a prime field.
+pub fn dense(base: &FiniteField, degree: usize) -> Result<FiniteField> {
+    let mut random = Random::new(degree as u64);
+    first_irreducible(base, degree, |_| {
+        let terms = (0..degree).rev().map(|i| format!("+{}*z^{i}", random.below(base.order())));
+        format!("z^{degree}{}", terms.collect::<String>())
+    })
+}
+
+/// The extension by the first of `modulus(1)`, `modulus(2)`, ... that is irreducible.
+pub fn first_irreducible(
+    base: &FiniteField,
+    degree: usize,
+    modulus: impl FnMut(usize) -> String,
+) -> Result<FiniteField> {
+    let mut moduli = (1..=TRIES_FOR_A_DEGREE * degree).map(modulus);
+    let field = moduli.find_map(|modulus| base.extend(&modulus).ok());
+    Ok(field.ok_or(format!("found no such modulus of degree {degree} over {base}"))?)
+}

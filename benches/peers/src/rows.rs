@@ -1,0 +1,232 @@
+//! Every work, with its peer and the ratio to reach.
+
+use std::time::Duration;
+
+use fieldcurve::{Curve, FiniteField};
+
+use crate::inputs::Random;
+use crate::works::keys::{AWS_LC, Keys};
+use crate::works::loops::{self, Loop};
+use crate::works::points::{self, Against, Amount};
+use crate::works::powers::{self, Exponent};
+use crate::works::{Times, arrays, elements, python};
+use crate::{Result, moduli, searched};
+
+/// What `run` installs. It knows them by these names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tool {
+    Pari,
+    Rivals,
+    Python,
+}
+
+/// Times both sides for so long, and checks their results.
+type Measure = Box<dyn Fn(Duration) -> Result<Times>>;
+
+pub struct Row {
+    pub work: String,
+    /// Which it is, if several rows have the same `work`.
+    pub case: Option<String>,
+    pub peer: &'static str,
+    pub target: Option<f64>,
+    pub tools: &'static [Tool],
+    pub measure: Measure,
+}
+
+impl Row {
+    fn new(
+        work: String,
+        peer: &'static str,
+        target: impl Into<Option<f64>>,
+        measure: impl Fn(Duration) -> Result<Times> + 'static,
+    ) -> Self {
+        let (target, measure) = (target.into(), Box::new(measure));
+        Self { work, case: None, peer, target, tools: &[Tool::Rivals], measure }
+    }
+}
+
+pub fn all() -> Vec<Row> {
+    let parts = [
+        array_rows(),
+        element_rows(),
+        random_prime_rows(),
+        power_rows(),
+        point_rows(),
+        key_rows(),
+        python_rows(),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+fn array_rows() -> Vec<Row> {
+    let products = [
+        ("babybear4", 1.1),
+        ("koalabear4", 1.1),
+        ("qm31", 1.1),
+        ("babybear5", 1.0),
+        ("babybear8", 1.0),
+        ("goldilocks5", 1.0),
+    ]
+    .map(|(field, target)| {
+        let work = format!("{field}, array products");
+        Row::new(work, "Plonky3", target, move |budget| arrays::products(field, budget))
+    });
+    let loops = [("dot product", Loop::Dot), ("Horner", Loop::Horner)].map(|(name, shape)| {
+        let work = format!("babybear4, visitor, {name}");
+        Row::new(work, "Plonky3", 1.0, move |budget| loops::measure(shape, "babybear4", budget))
+    });
+    let inverses = ["babybear4", "qm31"].map(|field| {
+        let work = format!("{field}, array inverses");
+        Row::new(work, "Plonky3", 2.0, move |budget| arrays::inverses(field, budget))
+    });
+    products.into_iter().chain(loops).chain(inverses).collect()
+}
+
+type ElementWork = fn(&FiniteField, Duration) -> Result<Times>;
+
+const ELEMENT_WORKS: [(&str, ElementWork); 3] =
+    [("product", elements::product), ("inverse", elements::inverse), ("power", elements::power)];
+
+fn element_rows() -> Vec<Row> {
+    let fields: [(_, _, &[f64]); 2] = [
+        ("GF(2^31-19)[z]/(z^6-2)", "FLINT", &[8.0, 3.0, 15.0]),
+        ("GF(2)[z]/(z^191+z^9+1)", "OpenSSL", &[9.0, 5.0]),
+    ];
+    let mut rows = Vec::new();
+    for (field, peer, targets) in fields {
+        for ((name, work), &target) in ELEMENT_WORKS.into_iter().zip(targets) {
+            let measure = move |budget| work(&FiniteField::new(field)?, budget);
+            rows.push(Row::new(format!("{field}, {name}"), peer, target, measure));
+        }
+    }
+    rows
+}
+
+/// Each degree has a prime of its own, for which there is a binomial.
+fn random_prime_rows() -> Vec<Row> {
+    type Extend = fn(&FiniteField, usize) -> Result<FiniteField>;
+    let shapes: [(_, Extend); 2] =
+        [("binomial", moduli::binomial), ("trinomial", moduli::trinomial)];
+    let mut rows = Vec::new();
+    for bits in [31, 61] {
+        for ((name, work), target) in ELEMENT_WORKS.into_iter().zip([4.0, 2.0, 8.0]) {
+            for (degree, (shape, extend)) in (3..=12).flat_map(|n| shapes.map(|shape| (n, shape))) {
+                let measure = move |budget| {
+                    let p = Random::new(degree as u64).prime(bits, degree);
+                    let field = extend(&moduli::prime_field(&p)?, degree)?;
+                    Ok(Times { note: field.to_string(), ..work(&field, budget)? })
+                };
+                let row =
+                    Row::new(format!("random {bits}-bit prime, {name}"), "FLINT", target, measure);
+                rows.push(Row { case: Some(format!("degree {degree:02} {shape}")), ..row });
+            }
+        }
+    }
+    rows
+}
+
+fn power_rows() -> Vec<Row> {
+    let kinds = [("power", Exponent::Public, 10.0), ("constant-time power", Exponent::Secret, 7.0)];
+    let mut rows = Vec::new();
+    for (degree, bits) in [(32, 1024), (64, 2048)] {
+        for (name, exponent, target) in kinds {
+            let field = format!("paff-large-{degree}");
+            let measure = move |budget| powers::measure(&field, bits, exponent, budget);
+            let work = format!("GF(4086122041^{degree}), {name}");
+            rows.push(Row::new(work, "OpenSSL or GMP", target, measure));
+        }
+    }
+    rows
+}
+
+fn point_rows() -> Vec<Row> {
+    const EXTENSION: &str = "searched over an extension";
+    const TOWER: &str = "searched over a tower";
+    let rows = [
+        ("smart-oef", Amount::One, Against::Ellmul, 20.0),
+        ("smart-oef", Amount::Batch, Against::Ellmul, 55.0),
+        (EXTENSION, Amount::One, Against::Ellmul, 12.0),
+        (EXTENSION, Amount::Batch, Against::Ellmul, 35.0),
+        (TOWER, Amount::One, Against::Ellmul, 12.0),
+        (TOWER, Amount::Batch, Against::Ellmul, 35.0),
+        ("septic-babybear", Amount::One, Against::P256, 0.9),
+        ("septic-babybear", Amount::Batch, Against::P256, 2.0),
+        ("ecgfp5", Amount::One, Against::P256, 0.55),
+        ("nogami-morikawa", Amount::Batch, Against::Gls254, 1.3),
+        ("gls254", Amount::One, Against::Gls254, 0.7),
+    ];
+    let row = |(name, amount, against, target): (&'static str, _, _, f64)| {
+        let work = match amount {
+            Amount::One => format!("{name}, one point"),
+            Amount::Batch => format!("{name}, each of a batch"),
+        };
+        let (peer, tools): (_, &[_]) = match against {
+            Against::Ellmul => ("PARI ellmul", &[Tool::Pari]),
+            Against::P256 => ("aws-lc P-256", &[Tool::Pari, Tool::Rivals]),
+            Against::Gls254 => ("crrl GLS254", &[Tool::Pari, Tool::Rivals]),
+        };
+        let measure = move |budget| {
+            let (curve, is_named) = match name {
+                EXTENSION => (searched::over_an_extension()?, false),
+                TOWER => (searched::over_a_tower()?, false),
+                _ => (Curve::named(name)?, true),
+            };
+            let note = if is_named { String::new() } else { curve.field().to_string() };
+            Ok(Times { note, ..points::measure(&curve, amount, against, budget)? })
+        };
+        Row { tools, ..Row::new(work, peer, target, measure) }
+    };
+    rows.map(row).into()
+}
+
+fn key_rows() -> Vec<Row> {
+    type KeyWork = fn(&Keys, &str, Duration) -> Result<Times>;
+    const OPENSSL: &str = "OpenSSL";
+    let works: [(_, KeyWork); 3] =
+        [("ECDH", Keys::ecdh), ("sign", Keys::sign), ("verify", Keys::verify)];
+    let curves = [
+        ("P-192", [("RustCrypto", 3.5), (OPENSSL, 15.0), ("RustCrypto", 5.0)]),
+        ("P-256", [(AWS_LC, 1.0); 3]),
+        ("P-384", [(AWS_LC, 0.7); 3]),
+        ("P-521", [(AWS_LC, 0.7); 3]),
+        ("secp256k1", [("libsecp256k1", 0.7); 3]),
+        ("brainpoolP256r1", [(OPENSSL, 4.0); 3]),
+        ("K-163", [(OPENSSL, 15.0); 3]),
+        ("B-163", [(OPENSSL, 15.0); 3]),
+        ("K-233", [(OPENSSL, 15.0); 3]),
+        ("B-233", [(OPENSSL, 15.0); 3]),
+        ("K-283", [(OPENSSL, 15.0); 3]),
+        ("B-283", [(OPENSSL, 15.0); 3]),
+        ("B-571", [(OPENSSL, 12.0); 3]),
+    ];
+    let mut rows = Vec::new();
+    for (curve, peers) in curves {
+        for ((name, work), (peer, target)) in works.into_iter().zip(peers) {
+            let measure = move |budget| work(&Keys::new(curve)?, &peer.to_lowercase(), budget);
+            rows.push(Row::new(format!("{curve}, {name}"), peer, target, measure));
+        }
+    }
+    rows
+}
+
+fn python_rows() -> Vec<Row> {
+    const FULL: [usize; 2] = [python::LENGTH; 2];
+    // Past 64 bits galois works on Python's own integers, and 10^6 would take it a minute.
+    const SHORT_FOR_THE_PEER: [usize; 2] = [python::LENGTH, 10_000];
+    let rows = [
+        ("GF(2^8)", "array products", "galois", FULL, Some(2.0)),
+        ("GF(2^31-1)", "array products", "galois", FULL, Some(2.0)),
+        ("GF(2^32)", "array products", "galois", FULL, Some(10.0)),
+        ("GF(2^128)", "array products", "galois", SHORT_FOR_THE_PEER, Some(2000.0)),
+        ("GF((2^31-1)^4)", "array products", "galois", SHORT_FOR_THE_PEER, Some(2000.0)),
+        ("GF(2^31-19)[z]/(z^6-2)", "one product", "python-flint", [4000; 2], Some(5.0)),
+        ("qm31", "coefficients in and out", "NumPy copies", FULL, None),
+        ("GF(2^128)", "words in and out", "NumPy copies", FULL, None),
+    ];
+    let row = |(field, work, peer, counts, target): (&'static str, &'static str, _, _, _)| {
+        let measure = move |budget| python::measure(peer, work, field, counts, budget);
+        let row = Row::new(format!("Python, {field}, {work}"), peer, target, measure);
+        Row { tools: &[Tool::Python], ..row }
+    };
+    rows.map(row).into()
+}
