@@ -14,8 +14,8 @@ import numpy as np
 
 import fieldcurve as fc
 
-# Every side draws this many elements, whatever part of them it works on.
-DRAWN = 10**6
+# The length of our arrays. galois may get only the start of them.
+LENGTH = 10**6
 # So many results are compared. No side works on fewer.
 COMPARED = 10**4
 
@@ -27,15 +27,13 @@ class Side(NamedTuple):
 
 
 def array_products(library: str, field: Any, count: int) -> Side:
-    a, b = (field.random(DRAWN, seed=seed) for seed in (1, 2))
+    a, b = (field.random(LENGTH, seed=seed) for seed in (1, 2))
     if library == "galois":
         import galois
 
         modulus = field.gen.minimal_polynomial()[::-1] if field.degree > 1 else None
         theirs = galois.GF(field.characteristic, field.degree, irreducible_poly=modulus)
         a, b = (theirs(array[:count].tolist()) for array in (a, b))
-    elif count < DRAWN:
-        a, b = a[:count], b[:count]
     return Side(lambda: a * b, lambda products: products[:COMPARED].tolist())
 
 
@@ -59,14 +57,14 @@ def one_product(library: str, field: Any, count: int) -> Side:
     return Side(products, lambda product: product.coefficients)
 
 
-def in_and_out(library: str, field: Any, count: int, form: str) -> Side:
-    """From NumPy and back, which cannot cost less than two copies."""
+def round_trip(library: str, field: Any, count: int) -> Side:
+    form = "words" if field.characteristic == 2 else "coefficients"
     plain, read = getattr(field.random(count, seed=1), form), getattr(field, f"from_{form}")
 
     def integers(array: Any) -> Any:
         return np.ravel(array[:COMPARED]).tolist()
 
-    if library == "NumPy copies":
+    if library == "two copies":
         return Side(lambda: plain.copy().copy(), integers)
     return Side(lambda: getattr(read(plain), form), integers)
 
@@ -74,8 +72,7 @@ def in_and_out(library: str, field: Any, count: int, form: str) -> Side:
 WORKS: dict[str, Callable[[str, Any, int], Side]] = {
     "array products": array_products,
     "one product": one_product,
-    "coefficients in and out": lambda *side: in_and_out(*side, form="coefficients"),
-    "words in and out": lambda *side: in_and_out(*side, form="words"),
+    "from NumPy and back": round_trip,
 }
 
 

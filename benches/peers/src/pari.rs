@@ -7,9 +7,9 @@ use fieldcurve_oracle::Gp;
 use crate::Result;
 use crate::inputs::Multiplications;
 
-/// GP's clock counts milliseconds, so ours times it, pipe and all. With this many multiplications
-/// in each request, the pipe's share is under 0.2%.
-const TIMED: usize = 32;
+/// GP's clock counts milliseconds, so ours times it, pipe and all. This many multiplications take
+/// about 4 ms: short enough to fall between bursts of noise, and long enough to hide the pipe.
+const TIMED: usize = 8;
 
 /// GP, holding a curve E and the scalars K and points Q of some multiplications.
 pub struct Pari {

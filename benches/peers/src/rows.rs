@@ -220,8 +220,8 @@ fn python_rows() -> Vec<Row> {
         ("GF(2^128)", "array products", "galois", SHORT_FOR_THE_PEER, Some(2000.0)),
         ("GF((2^31-1)^4)", "array products", "galois", SHORT_FOR_THE_PEER, Some(2000.0)),
         ("GF(2^31-19)[z]/(z^6-2)", "one product", "python-flint", [4000; 2], Some(5.0)),
-        ("qm31", "coefficients in and out", "NumPy copies", FULL, None),
-        ("GF(2^128)", "words in and out", "NumPy copies", FULL, None),
+        ("qm31", "from NumPy and back", "two copies", FULL, None),
+        ("GF(2^128)", "from NumPy and back", "two copies", FULL, None),
     ];
     let row = |(field, work, peer, counts, target): (&'static str, &'static str, _, _, _)| {
         let measure = move |budget| python::measure(peer, work, field, counts, budget);

@@ -1,7 +1,9 @@
 //! ECDH and ECDSA on secp256k1, with libsecp256k1.
 
+use std::ptr::{NonNull, null};
+
 use secp256k1::ecdsa::{self, Signature};
-use secp256k1::{Message, PublicKey, SecretKey, ecdh};
+use secp256k1::{Message, PublicKey, SecretKey, ecdh, ffi, with_raw_global_context};
 
 use crate::keys::{KeyJob, prepared, sha256, verdict};
 use crate::protocol::answer_each;
@@ -14,10 +16,9 @@ pub fn serve(work: &str) -> Result {
             |(own, other)| ecdh::shared_secret_point(other, own),
             |point| point[..32].to_vec(),
         ),
-        // The crate blinds its context anew after each signature, and has no safe way not to.
         "sign" => answer_each(
             prepared(|job| Ok((secret_key(&job)?, job.message)))?,
-            |(key, message)| ecdsa::sign(Message::from_digest(sha256(message)), key),
+            |(key, message)| sign(&sha256(message), key),
             |signature| signature.serialize_compact().to_vec(),
         ),
         "verify" => answer_each(
@@ -34,6 +35,22 @@ pub fn serve(work: &str) -> Result {
         ),
         _ => unknown("work", work),
     }
+}
+
+/// The crate's `ecdsa::sign` also blinds its context anew, which doubles the cost. This is the
+/// library's signature alone, with a nonce by RFC 6979 like ours.
+fn sign(digest: &[u8; 32], key: &SecretKey) -> Signature {
+    let (digest, key) = (digest.as_ptr(), key.as_secret_bytes().as_ptr());
+    // SAFETY: The context can sign, the digest and the key have 32 bytes each, and the nonce's
+    // extra data may be null. The signature is set before it is read.
+    let sign = |context| unsafe {
+        let (mut signature, nonce) = (ffi::Signature::new(), ffi::secp256k1_nonce_function_rfc6979);
+        let context = NonNull::as_ptr(context);
+        let status = ffi::secp256k1_ecdsa_sign(context, &mut signature, digest, key, nonce, null());
+        assert_eq!(status, 1, "the key is valid");
+        signature
+    };
+    with_raw_global_context(sign, None).into()
 }
 
 fn secret_key(job: &KeyJob) -> Result<SecretKey> {
