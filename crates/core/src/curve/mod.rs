@@ -13,11 +13,13 @@ mod direct_doubling;
 mod fixed_base;
 pub(crate) mod frobenius;
 mod general_weierstrass;
+mod interleaved;
 pub(crate) mod invariants;
 mod ladder;
 mod point;
 pub(crate) mod recoding;
 mod short_weierstrass;
+mod split;
 mod timing;
 mod window;
 
