@@ -3,6 +3,7 @@
 
 use super::affine::Pending;
 use super::digit::{self, Digit};
+use super::direct_doubling::double_projective_times;
 use super::frobenius::Frobenius;
 use super::window::{self, MULTIPLES, WIDTH};
 use super::{Affine, BinaryWeierstrass, Curve, Projective};
@@ -48,7 +49,7 @@ impl<F: Field> BinaryWeierstrass<F> {
                     sum = self.add_mixed(&sum, &term);
                 }
                 if position > 0 {
-                    sum = self.double_times(&sum, WIDTH);
+                    sum = double_projective_times(self, &sum, WIDTH);
                 }
             }
             sum

@@ -1,30 +1,28 @@
 //! Two elements side by side, for a formula that can keep both lanes busy with one point.
 
-use super::Field;
+use crate::mask::Bit;
 
-type Pair<P, E> = <<P as Pairs<E>>::Field as Field>::Element;
-
-/// A field with two lanes, each of which holds an element `E` of the same field with one.
+/// The arithmetic of a field with the elements `E`, in two lanes.
+///
+/// Each operation is inlined, so that a formula stays in registers. They belong within `enter`.
 pub trait Pairs<E> {
-    type Field: Field;
+    type Pair;
 
-    fn field(&self) -> &Self::Field;
-
-    fn pair(&self, lanes: [&E; 2]) -> Pair<Self, E>;
-
-    fn unpair(&self, a: &Pair<Self, E>) -> [E; 2];
-
+    /// As [`Field::enter`](super::Field::enter).
+    fn enter<R>(&self, body: impl FnOnce() -> R) -> R;
+    fn pair(&self, lanes: [&E; 2]) -> Self::Pair;
+    fn unpair(&self, a: &Self::Pair) -> [E; 2];
     /// Lane `I` of `a`, and then lane `J` of `b`.
-    fn lanes<const I: usize, const J: usize>(
-        &self,
-        a: &Pair<Self, E>,
-        b: &Pair<Self, E>,
-    ) -> Pair<Self, E>;
+    fn lanes<const I: usize, const J: usize>(&self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair;
+    fn select(&self, bit: Bit, if_set: &Self::Pair, if_clear: &Self::Pair) -> Self::Pair;
+    fn add(&self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair;
+    fn mul(&self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair;
+    fn square(&self, a: &Self::Pair) -> Self::Pair;
 }
 
-/// Work that is generic over the field that holds its pairs.
+/// Work that is generic over the kernel that holds its pairs.
 pub trait WithPairs<E> {
     type Output;
 
-    fn run<P: Pairs<E>>(self, pairs: &P) -> Self::Output;
+    fn run(self, pairs: &impl Pairs<E>) -> Self::Output;
 }

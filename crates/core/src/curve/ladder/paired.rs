@@ -5,7 +5,7 @@ use super::Abscissa;
 use crate::curve::{BinaryWeierstrass, Curve, assert_one_for_each_lane};
 use crate::field::Field;
 use crate::field::pairs::{Pairs, WithPairs};
-use crate::mask::Mask;
+use crate::mask::{Bit, Mask};
 use crate::scalar::Scalar;
 
 /// What [`climb`](super::climb) gives for the abscissa `x`. Cost: 3M + 2S of pairs for each bit.
@@ -18,48 +18,48 @@ pub(super) struct PairedLadder<'a, F: Field> {
 impl<F: Field> WithPairs<F::Element> for PairedLadder<'_, F> {
     type Output = [Abscissa<F>; 2];
 
-    fn run<P: Pairs<F::Element>>(self, pairs: &P) -> Self::Output {
+    fn run(self, f: &impl Pairs<F::Element>) -> Self::Output {
         let Self { curve, x, scalars } = self;
         assert_one_for_each_lane::<F>(scalars);
-        let (single, f) = (curve.field(), pairs.field());
+        let single = curve.field();
         let (zero, one) = (single.zero(), single.one());
-        let constants = pairs.pair([x, &curve.root_of_b.times(single, &one)]);
+        let constants = f.pair([x, &curve.root_of_b.times(single, &one)]);
 
         // Each point is (X, Z). They are in order where the last bit was 0, and else swapped.
-        let (mut double, mut sum) = (pairs.pair([&one, &zero]), pairs.pair([x, &one]));
-        let mut swapped = F::Mask::NONE;
+        let (mut double, mut sum) = (f.pair([&one, &zero]), f.pair([x, &one]));
+        let mut swapped = Bit::NONE;
         enter!(f, {
             for index in (0..Scalar::longest(scalars)).rev() {
-                let bit: F::Mask = Scalar::bits_of_lanes(scalars, index.cast_signed())(0);
-                let in_both_lanes = Mask::from_fn(|_| (bit ^ swapped).to_bits() & 1 != 0);
+                let bit: Bit = Scalar::bits_of_lanes(scalars, index.cast_signed())(0);
+                let to_double = f.select(bit ^ swapped, &sum, &double);
                 swapped = bit;
 
                 // (X^2, Z^2) of the point to double, and the cross products (L, R)
-                let squares = f.square(&f.select(in_both_lanes, &sum, &double));
-                let crossed = f.mul(&sum, &pairs.lanes::<1, 0>(&double, &double));
+                let squares = f.square(&to_double);
+                let crossed = f.mul(&sum, &f.lanes::<1, 0>(&double, &double));
                 // (L*R, sqrt(b)*Z^2)
                 let products = f.mul(
-                    &pairs.lanes::<0, 1>(&crossed, &squares),
-                    &pairs.lanes::<1, 1>(&crossed, &constants),
+                    &f.lanes::<0, 1>(&crossed, &squares),
+                    &f.lanes::<1, 1>(&crossed, &constants),
                 );
                 // The sum's Z = (L + R)^2, and the double's X = (X^2 + sqrt(b)*Z^2)^2
                 let z_and_x = f.square(&f.add(
-                    &pairs.lanes::<1, 0>(&crossed, &squares),
-                    &pairs.lanes::<0, 1>(&crossed, &products),
+                    &f.lanes::<1, 0>(&crossed, &squares),
+                    &f.lanes::<0, 1>(&crossed, &products),
                 ));
                 // The sum's X = x*Z + L*R, less its second term, and the double's Z = X^2*Z^2
                 let x_and_z = f.mul(
-                    &pairs.lanes::<0, 1>(&z_and_x, &squares),
-                    &pairs.lanes::<0, 0>(&constants, &squares),
+                    &f.lanes::<0, 1>(&z_and_x, &squares),
+                    &f.lanes::<0, 0>(&constants, &squares),
                 );
-                sum = pairs.lanes::<0, 0>(&f.add(&x_and_z, &products), &z_and_x);
-                double = pairs.lanes::<1, 1>(&z_and_x, &x_and_z);
+                sum = f.lanes::<0, 0>(&f.add(&x_and_z, &products), &z_and_x);
+                double = f.lanes::<1, 1>(&z_and_x, &x_and_z);
             }
         });
         let [double, sum] = [double, sum].map(|point| {
-            let [x, z] = pairs.unpair(&point);
+            let [x, z] = f.unpair(&point);
             Abscissa { x, z }
         });
-        Abscissa::in_order(single, swapped, &double, &sum)
+        Abscissa::in_order(single, Mask::from_fn(|_| swapped.to_bits() != 0), &double, &sum)
     }
 }

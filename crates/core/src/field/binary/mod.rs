@@ -1,5 +1,6 @@
 //! GF(2^m) in a polynomial basis.
 
+mod divsteps;
 mod modulus;
 mod pairs;
 mod quadratic;
@@ -17,6 +18,7 @@ use super::{Encoding, Field};
 use crate::arch::{Carryless, Portable};
 use crate::error::ParameterError;
 use crate::limb::{self, NativeLimb, Unsigned};
+use crate::mask::Mask;
 
 /// GF(2)\[z\]/(f) for a modulus of degree m, in the `N` limbs that hold m bits, with the
 /// lanes of `C`.
@@ -76,7 +78,7 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
         enter!(self, {
             let mut image = *a;
             for _ in 0..power {
-                image = self.square(&image);
+                image = self.reduce(Columns::square(self.cpu, &image));
             }
             image
         })
@@ -140,18 +142,12 @@ impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T
 
     #[inline(always)]
     fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
-        self.sum_of_products::<1>(1, |_| (a, b))
+        enter!(self, self.reduce(Columns::product(self.cpu, a, b)))
     }
 
     #[inline(always)]
     fn square(&self, a: &Self::Element) -> Self::Element {
-        enter!(self, {
-            let mut columns = Columns::zero(self.cpu);
-            for (i, &word) in a.iter().enumerate() {
-                columns.add(2 * i, self.cpu.square(word));
-            }
-            self.reduce(columns)
-        })
+        enter!(self, self.reduce(Columns::square(self.cpu, a)))
     }
 
     #[inline(always)]
@@ -170,8 +166,15 @@ impl<C: Carryless, const N: usize, const T: usize> Field for BinaryField<C, N, T
         })
     }
 
-    /// Itoh-Tsujii, in which the norm is 1.
+    /// Division steps for one long element in 64-bit limbs, and else Itoh-Tsujii with the norm 1.
     fn invert(&self, a: &Self::Element) -> Self::Element {
+        if const { N > 1 && C::Mask::LANES == 1 && C::Limb::BITS == 64 } {
+            let limb = |word| self.cpu.limb(word, 0).to_u64();
+            let tail = core::array::from_fn(|i| self.tail.get(i).copied().map_or(0, limb));
+            let padded = enter!(self, self.canonical_padded(a)).map(limb);
+            let inverse = divsteps::invert(self.cpu, self.degree, &tail, &padded);
+            return self.load(&inverse.map(C::Limb::truncate));
+        }
         let frobenius = |a: &_, power| self.frobenius(a, power);
         conjugate_product(frobenius(a, 1), self.degree - 1, &|a, b| self.mul(a, b), &frobenius)
     }

@@ -1,14 +1,16 @@
 //! A binary field in two lanes, on a processor that multiplies two limbs as fast as one.
 
 use super::BinaryField;
+use super::reduction::Columns;
 use crate::arch::{Carryless, CarrylessOps, Cpu, CpuOps, PairOps, WithPairOps};
+use crate::field::Field;
 use crate::field::pairs::{Pairs, WithPairs};
 use crate::limb::Unsigned;
 use crate::mask::{Bit, LaneMask, Mask};
 
 /// A word is the low limb of each lane, and the high limb means nothing.
 #[derive(Clone, Copy)]
-struct TwoLanes<P>(P);
+pub(super) struct TwoLanes<P>(pub(super) P);
 
 impl<P: PairOps> Cpu for TwoLanes<P> {
     const NAME: &'static str = "two lanes";
@@ -116,19 +118,19 @@ struct BinaryPairs<C, P: PairOps, const N: usize, const T: usize> {
 impl<C: Carryless, P: PairOps, const N: usize, const T: usize> Pairs<[C::Word; N]>
     for BinaryPairs<C, P, N, T>
 {
-    type Field = BinaryField<TwoLanes<P>, N, T>;
+    type Pair = [P::Pair; N];
 
     #[inline(always)]
-    fn field(&self) -> &Self::Field {
-        &self.field
+    fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
+        self.field.enter(body)
     }
 
-    fn pair(&self, lanes: [&[C::Word; N]; 2]) -> [P::Pair; N] {
+    fn pair(&self, lanes: [&[C::Word; N]; 2]) -> Self::Pair {
         let limb = |word| [self.single.limb(word, 0).to_u64(), 0];
         core::array::from_fn(|i| self.field.cpu.0.pair(lanes.map(|lane| limb(lane[i]))))
     }
 
-    fn unpair(&self, a: &[P::Pair; N]) -> [[C::Word; N]; 2] {
+    fn unpair(&self, a: &Self::Pair) -> [[C::Word; N]; 2] {
         let word = |limb| self.single.word(C::Limb::truncate(limb));
         [0, 1].map(|lane| a.map(|pair| word(self.field.cpu.limb(pair, lane))))
     }
@@ -136,13 +138,38 @@ impl<C: Carryless, P: PairOps, const N: usize, const T: usize> Pairs<[C::Word; N
     #[inline(always)]
     fn lanes<const I: usize, const J: usize>(
         &self,
-        a: &[P::Pair; N],
-        b: &[P::Pair; N],
-    ) -> [P::Pair; N] {
+        a: &Self::Pair,
+        b: &Self::Pair,
+    ) -> Self::Pair {
         let mut mixed = *a;
         for (word, &other) in mixed.iter_mut().zip(b) {
             *word = self.field.cpu.0.lanes::<I, J>(*word, other);
         }
         mixed
+    }
+
+    #[inline(always)]
+    fn select(&self, bit: Bit, if_set: &Self::Pair, if_clear: &Self::Pair) -> Self::Pair {
+        let cpu = self.field.cpu.0;
+        let (mask, mut chosen) = (cpu.twice([u64::mask(bit); 2]), *if_clear);
+        for (word, &other) in chosen.iter_mut().zip(if_set) {
+            *word = cpu.blend(mask, other, *word);
+        }
+        chosen
+    }
+
+    #[inline(always)]
+    fn add(&self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair {
+        self.field.add(a, b)
+    }
+
+    #[inline(always)]
+    fn mul(&self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair {
+        self.field.reduce(Columns::product(self.field.cpu, a, b))
+    }
+
+    #[inline(always)]
+    fn square(&self, a: &Self::Pair) -> Self::Pair {
+        self.field.reduce(Columns::square(self.field.cpu, a))
     }
 }

@@ -1,9 +1,10 @@
 //! GF(2^m)\[u\]/(u^2 + u + 1), with a coordinate in each lane of a pair.
 
+use super::divsteps;
 use super::modulus::Modulus;
+use super::pairs::TwoLanes;
 use crate::arch::CarrylessPairs;
 use crate::error::ParameterError;
-use crate::field::itoh_tsujii::conjugate_product;
 use crate::field::{Encoding, Field};
 use crate::limb::{self, Unsigned};
 use crate::mask::Bit;
@@ -21,6 +22,7 @@ use crate::mask::Bit;
 pub struct BinaryQuadratic<C: CarrylessPairs> {
     cpu: C,
     degree: usize,
+    tail: [u64; 2],
     divisor: Divisor<C::Pair>,
     /// z^s, in both limbs.
     padding: C::Pair,
@@ -60,7 +62,7 @@ impl<C: CarrylessPairs> BinaryQuadratic<C> {
             }
             _ => Divisor::Long { tail: cpu.twice(tail), reciprocal: cpu.twice(reciprocal) },
         };
-        Ok(Self { cpu, degree, divisor, padding: cpu.twice([1 << (128 - degree); 2]) })
+        Ok(Self { cpu, degree, tail, divisor, padding: cpu.twice([1 << (128 - degree); 2]) })
     }
 
     /// `a^(2^m)`, which takes u to u + 1.
@@ -114,17 +116,17 @@ impl<C: CarrylessPairs> BinaryQuadratic<C> {
         self.cpu.high_limbs(a, self.zero())
     }
 
-    /// a*b + c*d in each lane, by Karatsuba, but for the low and high parts that its middle lacks.
+    /// a*b + Tr(a)*Tr(b) in each lane, by Karatsuba.
     #[inline(always)]
-    fn karatsuba_parts(&self, [a, b]: [C::Pair; 2], [c, d]: [C::Pair; 2]) -> Wide<C::Pair> {
+    fn product(&self, a: C::Pair, b: C::Pair) -> Wide<C::Pair> {
         let cpu = self.cpu;
-        let left = cpu.xor(cpu.low_limbs(a, c), cpu.high_limbs(a, c));
-        let right = cpu.xor(cpu.low_limbs(b, d), cpu.high_limbs(b, d));
-        Wide {
-            high: cpu.xor(cpu.mul_high(a, b), cpu.mul_high(c, d)),
-            low: cpu.xor(cpu.mul_low(a, b), cpu.mul_low(c, d)),
-            middle: cpu.xor(cpu.mul_low(left, right), cpu.mul_high(left, right)),
-        }
+        let (trace_a, trace_b) = (self.trace(a), self.trace(b));
+        let sums_a = cpu.xor(cpu.low_limbs(a, trace_a), cpu.high_limbs(a, trace_a));
+        let sums_b = cpu.xor(cpu.low_limbs(b, trace_b), cpu.high_limbs(b, trace_b));
+        let high = cpu.xor(cpu.mul_high(a, b), cpu.mul_high(trace_a, trace_b));
+        let low = cpu.xor(cpu.mul_low(a, b), cpu.mul_low(trace_a, trace_b));
+        let sums = cpu.xor(cpu.mul_low(sums_a, sums_b), cpu.mul_high(sums_a, sums_b));
+        Wide { low, middle: cpu.xor(sums, cpu.xor(low, high)), high }
     }
 
     /// The two products of a low limb by a high one, added.
@@ -160,7 +162,7 @@ impl<C: CarrylessPairs> BinaryQuadratic<C> {
         }
     }
 
-    /// `low` plus z^128 times the high limb of `top`, modulo F.
+    /// `sum` plus z^128 times the high limb of `above`, modulo F.
     #[inline(always)]
     fn fold(&self, sum: C::Pair, above: C::Pair) -> C::Pair {
         let cpu = self.cpu;
@@ -216,7 +218,7 @@ impl<C: CarrylessPairs> Field for BinaryQuadratic<C> {
 
     #[inline(always)]
     fn mul(&self, a: &C::Pair, b: &C::Pair) -> C::Pair {
-        self.sum_of_products::<1>(1, |_| (a, b))
+        enter!(self, self.reduce(self.product(*a, *b)))
     }
 
     #[inline(always)]
@@ -235,21 +237,24 @@ impl<C: CarrylessPairs> Field for BinaryQuadratic<C> {
             let [mut low, mut middle, mut high] = [self.zero(); 3];
             for i in 0..terms {
                 let (&a, &b) = factors(i);
-                let term = self.karatsuba_parts([a, b], [self.trace(a), self.trace(b)]);
+                let term = self.product(a, b);
                 low = cpu.xor(low, term.low);
                 middle = cpu.xor(middle, term.middle);
                 high = cpu.xor(high, term.high);
             }
-            self.reduce(Wide { low, middle: cpu.xor(middle, cpu.xor(low, high)), high })
+            self.reduce(Wide { low, middle, high })
         })
     }
 
-    /// The conjugate over the norm, which Itoh and Tsujii's method inverts in GF(2^m).
+    /// The conjugate over the norm, which lies in GF(2^m) and so is the same in both lanes.
     fn invert(&self, a: &C::Pair) -> C::Pair {
-        let (conjugate, mul) = (self.conjugate(a), |a: &_, b: &_| self.mul(a, b));
-        let frobenius = |a: &_, power| self.frobenius(a, power);
-        let first = frobenius(&mul(a, &conjugate), 1);
-        mul(&conjugate, &conjugate_product(first, self.degree - 1, &mul, &frobenius))
+        let cpu = self.cpu;
+        enter!(self, {
+            let conjugate = self.conjugate(a);
+            let [norm, _] = cpu.unpair(self.canonical_padded(self.mul(a, &conjugate)));
+            let inverse = divsteps::invert(TwoLanes(cpu), self.degree, &self.tail, &norm);
+            self.mul(&conjugate, &cpu.twice(inverse))
+        })
     }
 
     #[inline(always)]

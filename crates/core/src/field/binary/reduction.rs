@@ -20,7 +20,21 @@ impl<C: Carryless, const N: usize> Columns<C, N> {
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, k: usize, product: C::Product) {
+    pub(super) fn product(cpu: C, a: &[C::Word; N], b: &[C::Word; N]) -> Self {
+        let mut columns = Self::zero(cpu);
+        columns.add_product(a, b);
+        columns
+    }
+
+    #[inline(always)]
+    pub(super) fn square(cpu: C, a: &[C::Word; N]) -> Self {
+        let mut columns = Self::zero(cpu);
+        unrolled!(i in 0..N, at most N => columns.add(2 * i, cpu.square(a[i])));
+        columns
+    }
+
+    #[inline(always)]
+    fn add(&mut self, k: usize, product: C::Product) {
         let column = &mut self.entries.as_flattened_mut()[k];
         *column = self.cpu.xor_products(*column, product);
     }
@@ -71,9 +85,9 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
         } else if const { N > 2 && T > 1 } && (T == 2 || self.tail_limbs == 2) {
             self.fold::<2>(columns)
         } else if const { N <= 2 } {
-            self.barrett(columns)
+            self.add(&columns.limbs(0), &self.barrett(&columns.limbs(N)))
         } else {
-            self.barrett_apart(columns)
+            self.add(&columns.limbs(0), &self.barrett_apart(&columns.limbs(N)))
         }
     }
 
@@ -93,26 +107,26 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
 
     /// One copy of the long reduction serves every product.
     #[inline(never)]
-    fn barrett_apart(&self, columns: Columns<C, N>) -> [C::Word; N] {
-        enter!(self, self.barrett(columns))
+    fn barrett_apart(&self, high: &[C::Word; N]) -> [C::Word; N] {
+        enter!(self, self.barrett(high))
     }
 
-    /// Barrett's reduction, which is exact for polynomials. Cost: `N + 1` carry-less products for
-    /// each limb of the tail.
+    /// `high` * z^W modulo F by Barrett's reduction, which is exact for polynomials. Cost: `N + 1`
+    /// carry-less products for each limb of the tail.
     ///
-    /// With H the high half, the quotient is H + floor(H*reciprocal / z^W), to which only the top
-    /// `T` limbs of H contribute. The remainder is the low half of the input plus quotient*tail.
+    /// The quotient is high + floor(high*reciprocal / z^W), to which only the top `T` limbs
+    /// contribute. The remainder is the low half of quotient*tail.
     #[inline(always)]
-    fn barrett(&self, mut columns: Columns<C, N>) -> [C::Word; N] {
+    fn barrett(&self, high: &[C::Word; N]) -> [C::Word; N] {
         let cpu = self.cpu;
-        let high = columns.limbs(N);
         let mut estimate = Columns::<C, N>::zero(cpu);
         unrolled!(j in 0..T, at most T => if self.has_tail_limb(j) {
             for (i, &word) in high.iter().enumerate().skip(N - 1 - j) {
                 estimate.add(i + j, cpu.mul_by_public(word, self.reciprocal[j]));
             }
         });
-        let quotient = self.add(&high, &estimate.limbs(N));
+        let quotient = self.add(high, &estimate.limbs(N));
+        let mut columns = Columns::<C, N>::zero(cpu);
         unrolled!(j in 0..T, at most T => if self.has_tail_limb(j) {
             for (i, &word) in quotient[..N - j].iter().enumerate() {
                 columns.add(i + j, cpu.mul_by_public(word, self.tail[j]));
