@@ -6,7 +6,6 @@ mod chart;
 mod inputs;
 mod moduli;
 mod pari;
-mod pending;
 mod report;
 mod rival;
 mod rows;

@@ -6,11 +6,11 @@ use fieldcurve::{Curve, FiniteField};
 use fieldcurve_lab::internals::{best_times, duration, processor};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::Result;
 use crate::inputs::{Multiplications, array};
 use crate::selection::Words;
 use crate::table::{Column, Style, Table, factor, verdict};
 use crate::works::{arrays, computing};
-use crate::{Result, pending};
 
 const CURVE: &str = "smart-oef";
 const FIELD: &str = "babybear4";
@@ -85,7 +85,7 @@ fn on_one_and_two_threads(budget: Duration) -> Result<[f64; 2]> {
     let (curve, pools) = (Curve::named(CURVE)?, [pool(1)?, pool(2)?]);
     let jobs = Multiplications::new(&curve, BATCH_FOR_THREADS)?;
     let jobs = jobs.borrowed();
-    let multiply = |pool: &ThreadPool| pool.install(|| pending::mul_batch(&curve, &jobs));
+    let multiply = |pool: &ThreadPool| pool.install(|| curve.mul_batch(&jobs));
     if multiply(&pools[0])? != multiply(&pools[1])? {
         return Err("one thread and two disagree".into());
     }
@@ -98,7 +98,7 @@ fn batch(length: usize, budget: Duration) -> Result<f64> {
     let curve = Curve::named(CURVE)?;
     let jobs = Multiplications::new(&curve, length)?;
     let jobs = jobs.borrowed();
-    let multiply = || pending::mul_batch(&curve, &jobs).expect("the points are the curve's");
+    let multiply = || curve.mul_batch(&jobs).expect("the points are the curve's");
     Ok(best_times(vec![computing(length, multiply)], budget, |_| ())[0])
 }
 

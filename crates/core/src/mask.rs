@@ -25,6 +25,13 @@ pub trait Mask:
     /// The mask whose lane `i` is `lane(i)`.
     fn from_fn(lane: impl Fn(usize) -> bool) -> Self;
 
+    /// The mask whose lane `i` is bit `i`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn from_bits(bits: u32) -> Self {
+        Self::from_fn(|lane| bits >> lane & 1 != 0)
+    }
+
     /// Lane `i` as bit `i`. The bits above the lanes mean nothing.
     fn to_bits(self) -> u32;
 
@@ -93,6 +100,11 @@ impl<const L: usize> Mask for LaneMask<L> {
     fn from_fn(lane: impl Fn(usize) -> bool) -> Self {
         const { assert!(L <= MOST_LANES) };
         Self((0..L).fold(0, |bits, i| bits | u32::from(lane(i)) << i))
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: u32) -> Self {
+        Self(bits)
     }
 
     #[inline(always)]

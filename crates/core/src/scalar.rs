@@ -27,6 +27,21 @@ impl<'a> Scalar<'a> {
         Self { bits, ..self }
     }
 
+    /// The length.
+    #[doc(hidden)]
+    pub fn bits(&self) -> usize {
+        self.bits
+    }
+
+    /// Writes the lowest limbs.
+    #[doc(hidden)]
+    pub fn write_limbs(&self, limbs: &mut [u64]) {
+        for (byte, place) in bytemuck::cast_slice_mut(limbs).iter_mut().enumerate() {
+            *place = self.window(8 * byte.cast_signed());
+        }
+        limbs.iter_mut().for_each(|limb| *limb = u64::from_le(*limb));
+    }
+
     /// The eight bits from `start` up. Bit -1 is clear, as are all past the length.
     #[inline(always)]
     pub(crate) fn window(&self, start: isize) -> u8 {
@@ -58,10 +73,11 @@ impl<'a> Scalar<'a> {
                 let bits = u64::from_le_bytes(*eight) >> offset & 0x0101_0101_0101_0101;
                 bits.wrapping_mul(0x0102_0408_1020_4080) >> 56
             };
-            M::from_fn(|lane| match M::LANES {
-                1 => windows[0] >> offset & 1 != 0,
-                _ => gathered(&windows.as_chunks().0[lane / 8]) >> (lane % 8) & 1 != 0,
-            })
+            if M::LANES == 1 {
+                return M::from_bits(u32::from(windows[0] >> offset));
+            }
+            let eights = windows.as_chunks().0[..M::LANES.div_ceil(8)].iter();
+            M::from_bits(eights.rfold(0, |bits, eight| bits << 8 | gathered(eight) as u32))
         }
     }
 }

@@ -37,6 +37,7 @@ mod definition;
 mod error;
 mod field;
 mod integers;
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only x86-64 has every kernel"))]
 mod kernel;
 mod key;
 mod limits;

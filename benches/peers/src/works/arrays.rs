@@ -7,9 +7,9 @@ use fieldcurve::{Array, FiniteField};
 use fieldcurve_lab::internals::Task;
 
 use super::{Times, computing, race_and_check};
+use crate::Result;
 use crate::inputs::array;
 use crate::rival::{Rival, coefficients};
-use crate::{Result, pending};
 
 /// Three such arrays leave a quarter of a 32 KiB cache free.
 const BYTES_IN_AN_ARRAY: usize = 8 << 10;
@@ -33,7 +33,7 @@ pub fn plonky3(work: &str, field: &str, arrays: &[&Array]) -> Result<Rival> {
 /// Our side of [`products`].
 pub fn multiplying<'a>(a: &'a Array, b: &'a Array, products: &'a mut Array) -> Task<'a> {
     Task::new(a.len(), move || {
-        pending::mul_into(black_box(a), b, black_box(products)).expect("the arrays are alike");
+        black_box(a).mul_into(b, black_box(products)).expect("the arrays are alike");
     })
 }
 
@@ -42,7 +42,7 @@ pub fn products(name: &str, budget: Duration) -> Result<Times> {
     let length = length_in_l1(&field);
     let (a, b) = (array(&field, length, 1)?, array(&field, length, 2)?);
     let mut products = a.clone();
-    pending::mul_into(&a, &b, &mut products)?;
+    a.mul_into(&b, &mut products)?;
 
     let (peer, expected) = (plonky3("products", name, &[&a, &b])?, coefficients(products.iter()));
     race_and_check(multiplying(&a, &b, &mut products), vec![peer], length, &expected, budget)

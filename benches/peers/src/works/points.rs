@@ -7,10 +7,10 @@ use fieldcurve_lab::internals::Task;
 
 use super::keys::{self, AWS_LC, Keys};
 use super::{Times, computing, race, race_and_check};
+use crate::Result;
 use crate::inputs::Multiplications;
 use crate::pari::Pari;
 use crate::rival::{List, Rival};
-use crate::{Result, pending};
 
 const ONE_BY_ONE: usize = 32;
 const IN_A_BATCH: usize = 1024;
@@ -40,7 +40,7 @@ pub fn measure(curve: &Curve, amount: Amount, peer: Against, budget: Duration) -
     let borrowed = jobs.borrowed();
     let multiply = || match amount {
         Amount::One => jobs.one_by_one(),
-        Amount::Batch => pending::mul_batch(curve, &borrowed).expect("the points are the curve's"),
+        Amount::Batch => curve.mul_batch(&borrowed).expect("the points are the curve's"),
     };
     let mut pari = Pari::new(curve, &jobs)?;
     pari.check(&multiply())?;

@@ -8,9 +8,9 @@ use fieldcurve::FiniteField;
 
 use super::elements::{OPERANDS, Powers};
 use super::{Times, computing, race_and_check};
+use crate::Result;
 use crate::inputs::Random;
 use crate::rival::{Rival, coefficients, integers};
-use crate::{Result, pending};
 
 #[derive(Clone, Copy)]
 pub enum Exponent {
@@ -23,7 +23,7 @@ pub fn measure(name: &str, bits: usize, exponent: Exponent, budget: Duration) ->
     let ours = || match exponent {
         Exponent::Public => powers.vartime(),
         Exponent::Secret => {
-            powers.bases.iter().zip(&powers.exponents).map(|(a, e)| pending::pow(a, e)).collect()
+            powers.bases.iter().zip(&powers.exponents).map(|(a, e)| a.pow(e)).collect()
         }
     };
     powers.flint()?.run_and_check(&coefficients(ours()))?;

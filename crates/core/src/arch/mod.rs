@@ -4,6 +4,12 @@
 //! `detect` makes one. Kernels are generic over these traits and hold the proof, so they are safe
 //! code. The traits are sealed, and their operations are private to this crate.
 
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+#[macro_use]
+mod macros;
+
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod aarch64;
 #[doc(hidden)]
 pub mod memcheck;
 mod portable;
@@ -12,6 +18,8 @@ mod primitives;
 #[cfg(target_arch = "x86_64")]
 mod x86_64;
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+pub use aarch64::{Neon, Pmull};
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]
 pub use x86_64::{Avx2, Avx512, Ifma, Mulx, Pclmul, Vpclmul};

@@ -5,7 +5,8 @@
 //! coordinates once a batch is long enough to pay for the one inversion. A batch of one slot is
 //! the plain affine method.
 
-use super::digit::{self, Digit};
+use super::frobenius::Frobenius;
+use super::split::{Before, Split};
 use super::{Affine, Curve, Timing, affine};
 use crate::field::{Field, Fraction, divide_all};
 use crate::mask::Mask;
@@ -52,7 +53,18 @@ impl<F: Field> Slot<F> {
 ///
 /// If there are more scalars than lanes.
 pub fn mul<C: Curve>(curve: &C, slots: &mut [Slot<C::Field>], scalars: &[Scalar<'_>]) {
-    assert_room(slots, scalars);
+    mul_split(curve, None, slots, Split::whole(scalars));
+}
+
+/// The same for scalars that are split along `psi`, which those of one part do not need.
+#[doc(hidden)]
+pub fn mul_split<C: Curve>(
+    curve: &C,
+    psi: Option<&Frobenius<'_, C::Field>>,
+    slots: &mut [Slot<C::Field>],
+    scalars: Split<'_>,
+) {
+    assert_room(slots, scalars.count);
     for k in 1..=MULTIPLES {
         match k {
             1 => {}
@@ -63,33 +75,38 @@ pub fn mul<C: Curve>(curve: &C, slots: &mut [Slot<C::Field>], scalars: &[Scalar<
             slot.multiples[k - 1] = slot.point.clone();
         }
     }
-    let term = |position, index, slot: &Slot<C::Field>| {
-        Digit::<_, WIDTH>::of(scalars_of::<C::Field>(scalars, index), position)
-            .times(curve, &slot.multiples)
-    };
-
-    let top = digit::count(Scalar::longest(scalars), WIDTH) - 1;
-    for (index, slot) in slots.iter_mut().enumerate() {
-        slot.point = term(top, index, slot);
-    }
-    for position in (0..top).rev() {
-        for _ in 0..WIDTH {
-            double_all(curve, slots);
+    for step in scalars.steps(WIDTH) {
+        let term = |index, slot: &Slot<C::Field>| {
+            step.digit::<_, WIDTH>(index).times(curve, &slot.multiples)
+        };
+        match step.before {
+            Before::Nothing => {
+                slots.iter_mut().enumerate().for_each(|(i, slot)| slot.point = term(i, slot));
+                continue;
+            }
+            Before::Doublings => (0..WIDTH).for_each(|_| double_all(curve, slots)),
+            Before::Psi => {
+                let psi = psi.expect("split scalars come with their map");
+                slots
+                    .iter_mut()
+                    .for_each(|slot| slot.point = psi.of_affine(curve.field(), &slot.point));
+            }
         }
-        add_all(curve, slots, |index, slot| term(position, index, slot));
+        add_all(curve, slots, term);
     }
 }
 
-pub(super) fn assert_room<F: Field>(slots: &[Slot<F>], scalars: &[Scalar<'_>]) {
-    assert!(scalars.len() <= slots.len() * F::Mask::LANES, "more scalars than lanes");
+pub(super) fn assert_room<F: Field>(slots: &[Slot<F>], scalars: usize) {
+    assert!(scalars <= slots.len() * F::Mask::LANES, "more scalars than lanes");
 }
 
 /// The scalars of the slot at `index`.
-pub(super) fn scalars_of<'s, 'a, F: Field>(
+#[inline(always)]
+pub(super) fn scalars_of<'s, 'a, M: Mask>(
     scalars: &'s [Scalar<'a>],
     index: usize,
 ) -> &'s [Scalar<'a>] {
-    scalars.chunks(F::Mask::LANES).nth(index).unwrap_or_default()
+    scalars.chunks(M::LANES).nth(index).unwrap_or_default()
 }
 
 fn double_all<C: Curve>(curve: &C, slots: &mut [Slot<C::Field>]) {

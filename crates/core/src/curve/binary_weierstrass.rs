@@ -111,6 +111,8 @@ impl<F: Field> BinaryWeierstrass<F> {
 }
 
 impl<F: Field> Form<F> for BinaryWeierstrass<F> {
+    const IS_BINARY: bool = true;
+
     #[inline(always)]
     fn satisfies(&self, x: &F::Element, y: &F::Element) -> F::Mask {
         let f = &self.field;

@@ -42,6 +42,11 @@ impl<M: Mask, const W: usize> Digit<M, W> {
     }
 
     #[inline(always)]
+    pub(super) fn negated(self) -> Self {
+        Self { negative: !self.negative, ..self }
+    }
+
+    #[inline(always)]
     fn has_magnitude(&self, value: usize) -> M {
         let agreements = (self.magnitude.iter().enumerate())
             .map(|(i, &bit)| if value >> i & 1 != 0 { bit } else { !bit });

@@ -47,7 +47,8 @@ pub(super) fn double_times<F: Field>(
     let f = curve.field();
     enter!(f, {
         let x = f.square(&p.x);
-        let mut tangent = Tangent { rise: f.add(&x, &p.y), z: p.x.clone(), z_squared: x.clone(), x };
+        let mut tangent =
+            Tangent { rise: f.add(&x, &p.y), z: p.x.clone(), z_squared: x.clone(), x };
         for _ in 1..k {
             tangent = Tangent::at(f, &tangent.double(curve));
         }
@@ -57,20 +58,4 @@ pub(super) fn double_times<F: Field>(
         let y = f.add(&f.mul(&f.add(&f.square(&last_x), &f.mul(&rise_z, &x)), &scale), &x);
         Affine::new((x, y), p.infinity | f.is_zero(&z))
     })
-}
-
-/// In projective coordinates. Cost: k(5M + 4S), of which k products are by a.
-///
-/// A round is two products deep, where [`Curve::double`] chains two products and two squares.
-#[inline(always)]
-pub(super) fn double_projective_times<F: Field>(
-    curve: &BinaryWeierstrass<F>,
-    p: &Projective<F>,
-    k: usize,
-) -> Projective<F> {
-    let mut p = p.clone();
-    for _ in 0..k {
-        p = Tangent::at(curve.field(), &p).double(curve);
-    }
-    p
 }

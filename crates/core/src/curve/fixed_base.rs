@@ -1,12 +1,10 @@
 //! Multiplication of one point from a table, with no doublings.
 
-use super::affine::Pending;
 use super::batch::{self, Slot};
 use super::digit::{self, Digit};
 use super::window::{self, MULTIPLES, WIDTH};
 use super::{Affine, Curve, Projective, assert_one_for_each_lane, interleaved};
 use crate::field::Field;
-use crate::mask::Bit;
 use crate::scalar::Scalar;
 
 /// The multiples of the base that one digit of a scalar chooses from.
@@ -24,13 +22,9 @@ impl<F: Field> Row<F> {
     pub fn table<C: Curve<Field = F>>(curve: &C, base: &Affine<F>) -> impl Iterator<Item = Self> {
         let mut unit = curve.to_projective(base);
         core::iter::repeat_with(move || {
-            let field = curve.field();
             let multiples = window::multiples(curve, unit.clone(), |p| curve.add(p, &unit));
             unit = curve.double(&multiples[MULTIPLES - 1]);
-
-            let mut pending = multiples.each_ref().map(|p| Pending::of(field, p));
-            let mut points = Pending::finish_all(curve, &mut pending);
-            Self(core::array::from_fn(|_| points.next().expect("there is one for each")))
+            Self(window::to_affine(curve, &multiples))
         })
     }
 }
@@ -95,13 +89,14 @@ impl<'a, C: Curve> FixedBase<'a, C> {
     ///
     /// If there are more scalars than lanes.
     pub fn mul_batch(&self, slots: &mut [Slot<C::Field>], scalars: &[Scalar<'_>]) {
-        batch::assert_room(slots, scalars);
+        batch::assert_room(slots, scalars.len());
         let Some(digits) = self.digits(scalars) else {
             slots.iter_mut().for_each(|slot| slot.set_point(self.base().clone()));
             return batch::mul(self.curve, slots, scalars);
         };
-        let term =
-            |index, position| self.term(batch::scalars_of::<C::Field>(scalars, index), position);
+        let term = |index, position| {
+            self.term(batch::scalars_of::<<C::Field as Field>::Mask>(scalars, index), position)
+        };
         for (index, slot) in slots.iter_mut().enumerate() {
             slot.set_point(term(index, 0));
         }
@@ -109,10 +104,9 @@ impl<'a, C: Curve> FixedBase<'a, C> {
             batch::add_all(self.curve, slots, |index, _| term(index, position));
         }
     }
-}
 
-impl<C: Curve<Field: Field<Mask = Bit>>> FixedBase<'_, C> {
     /// `u` times the base, plus `v * q`, for little more than the second product. One row is enough.
+    /// All lanes take the same scalars.
     pub fn mul_add_vartime(
         &self,
         u: Scalar<'_>,

@@ -4,12 +4,11 @@ use super::recoding::Term;
 use super::window::{MULTIPLES, WIDTH};
 use super::{Affine, Curve, Projective};
 use crate::field::Field;
-use crate::mask::Bit;
 use crate::scalar::Scalar;
 
 /// `u * P + v * q`, given P, 2P, ..., 16P. Cost: a doubling for each bit, and an addition for every
 /// six bits of each scalar.
-pub(super) fn mul_add_vartime<C: Curve<Field: Field<Mask = Bit>>>(
+pub(super) fn mul_add_vartime<C: Curve>(
     curve: &C,
     (multiples_of_p, u): (&[Affine<C::Field>; MULTIPLES], Scalar<'_>),
     (q, v): (&Affine<C::Field>, Scalar<'_>),

@@ -19,7 +19,7 @@ mod ladder;
 mod point;
 pub(crate) mod recoding;
 mod short_weierstrass;
-mod split;
+pub(crate) mod split;
 mod timing;
 mod window;
 
@@ -43,6 +43,8 @@ mod sealed {
     /// What differs between the forms of a curve. Bare coordinates are those of finite points; for
     /// infinity any result will do.
     pub trait Form<F: Field> {
+        const IS_BINARY: bool = false;
+
         fn satisfies(&self, x: &Element<F>, y: &Element<F>) -> F::Mask;
 
         /// The y of -(x, y).

@@ -1,66 +1,114 @@
-//! Multiplication by a scalar that is split along an endomorphism, in constant time: the method of
-//! Gallant, Lambert and Vanstone.
+//! Scalars that are split along an endomorphism psi, in constant time: the method of Gallant, Lambert
+//! and Vanstone, for any number of parts.
 
-use super::affine::Pending;
 use super::digit::{self, Digit};
-use super::direct_doubling::double_projective_times;
 use super::frobenius::Frobenius;
-use super::window::{self, MULTIPLES, WIDTH};
-use super::{Affine, BinaryWeierstrass, Curve, Projective};
-use crate::field::Field;
+use super::window::{self, WIDTH};
+use super::{Affine, Curve, Projective};
+use crate::field::Field as _;
 use crate::mask::Mask;
 use crate::scalar::Scalar;
 
-/// Each part has a table on the stack.
-const MOST_PARTS: usize = 4;
+/// Scalars, each written as the sum of part j times psi^j, for j below n.
+#[derive(Clone, Copy)]
+pub struct Split<'a> {
+    /// Part 0 of every scalar, then part 1, and so on: in two's complement, with the sign repeated
+    /// for a byte above `bits`.
+    pub parts: &'a [Scalar<'a>],
+    /// How many scalars there are.
+    pub count: usize,
+    /// n.
+    pub degree: usize,
+    /// The length of a part, with its sign.
+    pub bits: usize,
+    /// Whether psi^n is -1, and not 1.
+    pub is_twist: bool,
+}
 
-impl<F: Field> BinaryWeierstrass<F> {
-    /// The sum over j of scalar_j * psi^j(`p`), each negated in the lanes of its mask.
-    ///
-    /// Cost: an inversion, a doubling for each bit of the longest part, and a mixed addition for
-    /// every five bits of each.
-    ///
-    /// # Panics
-    ///
-    /// If there are more than four parts.
-    #[doc(hidden)]
-    pub fn mul_split(
-        &self,
-        p: &Affine<F>,
-        psi: &Frobenius<'_, F>,
-        parts: &[(F::Mask, Scalar<'_>)],
-    ) -> Projective<F> {
-        assert!(parts.len() <= MOST_PARTS, "a scalar has at most four parts");
-        let f = self.field();
-        let mut tables: [_; MOST_PARTS] = core::array::repeat(self.affine_multiples(p));
-        for j in 1..parts.len() {
-            tables[j] = tables[j - 1].each_ref().map(|multiple| psi.of_affine(f, multiple));
-        }
+/// One addition of a multiplication, and what happens to the sum before it.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub(super) before: Before,
+    parts: &'a [Scalar<'a>],
+    position: usize,
+    is_negated: bool,
+}
 
-        let digits = |scalar| digit::count(Scalar::longest(&[scalar]), WIDTH);
-        let most_digits = parts.iter().map(|&(_, scalar)| digits(scalar)).max().unwrap_or(0);
-        enter!(f, {
-            let mut sum = Projective::infinity(f);
-            for position in (0..most_digits).rev() {
-                for (&(negative, scalar), table) in parts.iter().zip(&tables) {
-                    let scalars = &[scalar; crate::mask::MOST_LANES][..F::Mask::LANES];
-                    let term = Digit::<_, WIDTH>::of(scalars, position).times(self, table);
-                    let term = Affine::select(f, negative, &self.negate_affine(&term), &term);
-                    sum = self.add_mixed(&sum, &term);
-                }
-                if position > 0 {
-                    sum = double_projective_times(self, &sum, WIDTH);
-                }
+#[derive(Clone, Copy)]
+pub(super) enum Before {
+    /// There is no sum yet.
+    Nothing,
+    /// One for each bit of a digit.
+    Doublings,
+    Psi,
+}
+
+impl<'a> Split<'a> {
+    /// Scalars of one part, which is not negative.
+    pub(super) fn whole(scalars: &'a [Scalar<'a>]) -> Self {
+        let bits = Scalar::longest(scalars) + 1;
+        Self { parts: scalars, count: scalars.len(), degree: 1, bits, is_twist: false }
+    }
+
+    /// Horner's rule in 2^`width`, and within each digit in psi.
+    ///
+    /// The sum is never brought back to psi^0 between two digits. So an addition that has r maps
+    /// still to come takes part r mod n, with the sign of psi^(r - r mod n).
+    pub(super) fn steps(self, width: usize) -> impl Iterator<Item = Step<'a>> {
+        let (n, digits) = (self.degree, digit::count(self.bits - 1, width));
+        let places = (0..digits).rev().flat_map(move |i| (0..n).rev().map(move |j| (i, j)));
+        places.map(move |(position, power)| {
+            let maps_to_come = position * (n - 1) + power;
+            Step {
+                before: match power + 1 == n {
+                    true if position + 1 == digits => Before::Nothing,
+                    true => Before::Doublings,
+                    false => Before::Psi,
+                },
+                parts: &self.parts[maps_to_come % n * self.count..][..self.count],
+                position,
+                is_negated: self.is_twist && maps_to_come / n % 2 == 1,
             }
-            sum
         })
     }
+}
 
-    /// P, 2P, ..., 16P, for one inversion.
-    fn affine_multiples(&self, p: &Affine<F>) -> [Affine<F>; MULTIPLES] {
-        let multiples = window::multiples(self, self.to_projective(p), |q| self.add_mixed(q, p));
-        let mut pending = multiples.each_ref().map(|q| Pending::of(self.field(), q));
-        let mut points = Pending::finish_all(self, &mut pending);
-        core::array::from_fn(|_| points.next().expect("there is one for each"))
+impl Step<'_> {
+    /// The digits of the scalars in the vector at `index`.
+    #[inline(always)]
+    pub(super) fn digit<M: Mask, const W: usize>(&self, index: usize) -> Digit<M, W> {
+        let digit = Digit::of(super::batch::scalars_of::<M>(self.parts, index), self.position);
+        if self.is_negated { digit.negated() } else { digit }
     }
+}
+
+/// Each lane of `p` times its scalar, which are those of the vector at `index`.
+///
+/// Cost: an inversion, a doubling for each bit of one part, and a mixed addition and a map for every
+/// five bits of each.
+pub fn mul<C: Curve>(
+    curve: &C,
+    psi: &Frobenius<'_, C::Field>,
+    p: &Affine<C::Field>,
+    (scalars, index): (Split<'_>, usize),
+) -> Projective<C::Field> {
+    let field = curve.field();
+    let table = window::multiples(curve, curve.to_projective(p), |q| curve.add_mixed(q, p));
+    let table = window::to_affine(curve, &table);
+    enter!(field, {
+        let mut sum = Projective::infinity(field);
+        for step in scalars.steps(WIDTH) {
+            let term = step.digit::<_, WIDTH>(index).times(curve, &table);
+            let before = match step.before {
+                Before::Nothing => {
+                    sum = curve.to_projective(&term);
+                    continue;
+                }
+                Before::Doublings => curve.double_times(&sum, WIDTH),
+                Before::Psi => psi.of_projective(field, &sum),
+            };
+            sum = curve.add_mixed(&before, &term);
+        }
+        sum
+    })
 }

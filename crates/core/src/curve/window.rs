@@ -1,5 +1,6 @@
 //! Multiplication of a general point by signed windows, in projective coordinates.
 
+use super::affine::Pending;
 use super::digit::{self, Digit};
 use super::{Affine, Curve, Projective, assert_one_for_each_lane};
 use crate::field::Field;
@@ -24,6 +25,16 @@ pub(super) fn multiples<C: Curve>(
         };
     }
     table
+}
+
+/// A table in affine coordinates, for one inversion.
+pub(super) fn to_affine<C: Curve>(
+    curve: &C,
+    table: &[Projective<C::Field>; MULTIPLES],
+) -> [Affine<C::Field>; MULTIPLES] {
+    let mut pending = table.each_ref().map(|p| Pending::of(curve.field(), p));
+    let mut points = Pending::finish_all(curve, &mut pending);
+    core::array::from_fn(|_| points.next().expect("there is one for each"))
 }
 
 /// Each lane of `p` times its scalar. Cost: a doubling for each bit, and an addition for five.

@@ -19,6 +19,7 @@ pub(super) struct Equation {
     pub(super) coefficients: [Element; 5],
     pub(super) model: Model,
     pub(super) engine: Arc<dyn Engine>,
+    single: OnceLock<Arc<dyn Multiplier>>,
     lanes: OnceLock<Option<Arc<dyn Multiplier>>>,
     ladder: OnceLock<Option<Ladder>>,
 }
@@ -54,6 +55,7 @@ impl Equation {
             coefficients: all,
             model,
             engine,
+            single: OnceLock::new(),
             lanes: OnceLock::new(),
             ladder: OnceLock::new(),
         })
@@ -68,9 +70,12 @@ impl Equation {
     }
 
     /// The fastest engine for `count` points.
-    pub(super) fn multiplier(&self, count: usize) -> Arc<dyn Multiplier> {
+    pub(super) fn multiplier(&self, count: usize) -> &Arc<dyn Multiplier> {
+        let single = || {
+            self.single.get_or_init(|| engine::compiled(&self.model).unwrap_or(self.engine.clone()))
+        };
         let lanes = (count >= 4).then(|| self.lanes()).flatten();
-        lanes.filter(|lanes| count >= lanes.lanes()).cloned().unwrap_or_else(|| self.engine.clone())
+        lanes.filter(|lanes| count >= lanes.lanes()).unwrap_or_else(single)
     }
 
     /// The ladder, if the curve has a Montgomery form.

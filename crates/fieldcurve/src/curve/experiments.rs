@@ -73,7 +73,7 @@ impl Curve {
             operands.iter().map(|given| given.points.each_ref().map(bare)).collect();
         let scalars = ScalarBytes::new(operands.iter().map(|given| &given.scalar));
         let work = if operation == Operation::BatchMul {
-            let multiplier = self.equation().multiplier(points.len());
+            let multiplier = self.equation().multiplier(points.len()).clone();
             let run = move |products: &mut Vec<Bare>| {
                 let points: Vec<_> = points.iter().map(|[p, _]| p).collect();
                 *products = multiplier.mul(&points, &scalars.scalars());

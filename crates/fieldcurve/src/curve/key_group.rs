@@ -72,6 +72,8 @@ impl KeyGroup {
             let order = (residues::<4>(n).or_else(|| residues::<6>(n)))
                 .or_else(|| residues::<9>(n))
                 .or_else(|| residues::<MOST_LIMBS>(n));
+            // Its search divides, and is better over before any secret is at hand.
+            self.0.splitter(n.bits() as usize);
             Scalars {
                 order: order.expect("it is odd, and within the limit"),
                 cofactor: self.0.cofactor().map(|cofactor| cofactor.to_bytes_be()),
@@ -130,6 +132,9 @@ impl GroupOps for KeyGroup {
     /// The scan for divisions leaves it out by its name.
     #[inline(never)]
     fn sum_vartime(&self, terms: [(&[u8], &Bare); 2]) -> Option<Bare> {
+        if let Some(sum) = self.0.mul_add_vartime(terms) {
+            return finite(sum);
+        }
         let [p, q] = terms.map(|(k, point)| match k {
             [1] => self.wrap(point),
             _ => self.wrap(point).mul_vartime(&BigInt::from_bytes_be(Sign::Plus, k)),

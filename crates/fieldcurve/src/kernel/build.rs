@@ -91,6 +91,9 @@ impl Builder {
         if is_plain_bit(subfield) {
             return instances::binary(modulus, self.0).into();
         }
+        if let Some(parts) = instances::binary_quadratic(subfield, modulus, self.0) {
+            return parts.into();
+        }
         let tower = Kernel::from(self.fastest_step(subfield, modulus).0);
         if !pays_to_flatten(subfield, modulus.degree) {
             return tower;

@@ -77,8 +77,7 @@ impl<S: Storage, M: Mask> Field for Indirect<S, M> {
 
     #[inline]
     fn is_zero(&self, a: &S) -> M {
-        let lanes = self.operations.zero_lanes(a);
-        M::from_fn(|lane| lanes >> lane & 1 != 0)
+        M::from_bits(self.operations.zero_lanes(a))
     }
 
     #[inline]

@@ -57,7 +57,7 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
     }
 
     fn assign_lanes(&self, lanes: u32, a: &mut [u8], b: &[u8]) {
-        let mask = F::Mask::from_fn(|lane| lanes >> lane & 1 != 0);
+        let mask = F::Mask::from_bits(lanes);
         for_each_element!(self.0, a, b => self.0.select(mask, b, a));
     }
 

@@ -7,11 +7,11 @@
 mod arithmetic;
 mod backend;
 mod binary;
+mod block_map;
 mod buffer;
 mod build;
 mod by_value;
 mod counting;
-#[cfg(target_arch = "x86_64")]
 mod digit_packing;
 mod digits;
 mod flat;
@@ -24,9 +24,7 @@ mod linear;
 mod port;
 mod step;
 mod storage;
-#[cfg(target_arch = "x86_64")]
 mod vector_extension;
-#[cfg(target_arch = "x86_64")]
 mod vector_words;
 
 use std::sync::Arc;
@@ -39,6 +37,7 @@ use num_bigint::BigUint;
 
 pub(crate) use self::arithmetic::Arithmetic;
 pub use self::backend::Backend;
+pub(crate) use self::block_map::BlockMap;
 pub use self::buffer::Buffer;
 pub(crate) use self::buffer::{wipe, with_scratch};
 pub(crate) use self::build::{Builder, Choices, InversionChoice, ProductChoice};
@@ -67,6 +66,11 @@ trait Representation: Send + Sync {
     /// GF(p) has no such power.
     fn frobenius(&self, _kernel: &Kernel, a: &[u8], _power: usize, image: &mut [u8]) {
         image.copy_from_slice(a);
+    }
+
+    /// Whether that `power` of the Frobenius map is a mere move.
+    fn swaps_coordinates(&self, _power: usize) -> bool {
+        false
     }
 
     /// If an element is the limbs of a polynomial over GF(2): the degree of the f*z^s that it is kept
@@ -191,18 +195,23 @@ impl Kernel {
         self.0.is_chosen
     }
 
+    /// As [`Representation::swaps_coordinates`].
+    pub(crate) fn swaps_coordinates(&self, power: usize) -> bool {
+        self.0.representation.swaps_coordinates(power)
+    }
+
     /// As [`Representation::polynomial_bits`].
     pub(crate) fn polynomial_bits(&self) -> Option<usize> {
         self.0.representation.polynomial_bits()
     }
 
-    /// The time of an inversion over that of a product, roughly. GF(p) and a binary field take
-    /// about a squaring for each bit.
+    /// The time of an inversion over that of a product, roughly. Division steps take a time in
+    /// proportion to the bits, and Fermat's power in one word a product for each.
     pub(crate) fn inversion_cost(&self) -> f64 {
         let (layout, degree) = (self.layout(), self.degree() as f64);
         match layout.digit_bits() as f64 {
-            _ if layout.is_binary() => degree / 2.0,
-            bits if self.degree() == 1 => 1.2 * bits,
+            _ if layout.is_binary() => degree.min(200.0) / 2.0,
+            bits if self.degree() == 1 => (1.2 * bits).min(100.0),
             bits => 12.0 + 5.0 * bits / (degree * degree),
         }
     }

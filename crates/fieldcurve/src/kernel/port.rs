@@ -3,11 +3,13 @@
 use std::any::Any;
 
 use fieldcurve_core::Mask;
-use fieldcurve_core::field::Field;
+use fieldcurve_core::arch::Carryless;
+use fieldcurve_core::field::{BinaryField, Field};
 
+use super::binary::BinaryLimbs;
 use super::by_value::Stored;
 use super::leaf::{Leaf, Plain};
-use super::{Blocks, Buffer, Indirect, Kernel, Storage};
+use super::{Blocks, Buffer, Indirect, Kernel, Storage, with_scratch};
 
 type Load<F> = Box<dyn Fn(&[u8]) -> <F as Field>::Element + Send + Sync>;
 type Store<F> = Box<dyn Fn(&<F as Field>::Element, &mut [u8]) + Send + Sync>;
@@ -18,6 +20,8 @@ pub(crate) struct Port<F: Field> {
     /// Whether each operation is a call through a pointer.
     pub(crate) is_indirect: bool,
     kernel: Kernel,
+    /// The bytes of a block.
+    size: usize,
     load: Load<F>,
     store: Store<F>,
 }
@@ -38,7 +42,18 @@ impl<F: Field> Port<F> {
     }
 
     pub(crate) fn store(&self, element: &F::Element) -> Buffer {
-        Buffer::filled(self.blocks().size, |block| (self.store)(element, block))
+        Buffer::filled(self.size, |block| (self.store)(element, block))
+    }
+
+    /// The element whose block `map` writes over zeros, given that of `a`.
+    #[inline]
+    pub(crate) fn mapped(&self, a: &F::Element, map: impl FnOnce(&[u8], &mut [u8])) -> F::Element {
+        with_scratch(2 * self.size, |scratch| {
+            let (block, image) = scratch.split_at_mut(self.size);
+            (self.store)(a, block);
+            map(block, image);
+            self.load(image)
+        })
     }
 
     /// One of the kernel's elements, in every lane.
@@ -55,6 +70,7 @@ impl<F: Field> Port<F> {
             field: stored.field().clone(),
             is_indirect: false,
             kernel: kernel.clone(),
+            size: kernel.blocks_for::<F::Mask>().size,
             load: Box::new(move |block| loader.load(block)),
             store: Box::new(move |element, block| storer.store(element, block)),
         })
@@ -63,20 +79,15 @@ impl<F: Field> Port<F> {
 
 impl<F: Plain> Port<F> {
     /// If the kernel is this field of the core.
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     pub(crate) fn plain(kernel: &Kernel) -> Option<Self> {
         Self::of_type::<Leaf<F>>(kernel)
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-impl<C, const N: usize> Port<fieldcurve_core::field::BinaryField<C, N, N>>
-where
-    C: fieldcurve_core::arch::Carryless<Limb = u64>,
-{
+impl<C: Carryless<Limb = u64>, const N: usize> Port<BinaryField<C, N, N>> {
     /// If the kernel is this binary field of the core.
     pub(crate) fn binary(kernel: &Kernel) -> Option<Self> {
-        Self::of_type::<super::binary::BinaryLimbs<C, N>>(kernel)
+        Self::of_type::<BinaryLimbs<C, N>>(kernel)
     }
 }
 
@@ -87,6 +98,7 @@ impl<S: Storage, M: Mask + 'static> Port<Indirect<S, M>> {
             field: Indirect::new(kernel)?,
             is_indirect: true,
             kernel: kernel.clone(),
+            size: kernel.blocks_for::<M>().size,
             load: Box::new(|block| {
                 S::written(block.len(), |element| element.copy_from_slice(block))
             }),

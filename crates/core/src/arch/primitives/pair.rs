@@ -5,7 +5,7 @@ use crate::mask::Bit;
 
 /// Carry-less products in two lanes, each of a low limb and a high one.
 pub trait PairOps: CpuOps<Limb = u64> {
-    type Pair: Copy + Send + Sync;
+    type Pair: bytemuck::Pod + Send + Sync;
 
     fn pair(self, lanes: [[u64; 2]; 2]) -> Self::Pair;
     fn unpair(self, a: Self::Pair) -> [[u64; 2]; 2];

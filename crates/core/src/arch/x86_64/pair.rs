@@ -60,20 +60,10 @@ impl PairOps for Vpclmul {
     }
 }
 
-macro_rules! in_each_register {
-    ($($name:ident => $intrinsic:expr),* $(,)?) => {$(
-        #[inline(always)]
-        fn $name(self, a: [__m128i; 2], b: [__m128i; 2]) -> [__m128i; 2] {
-            // SAFETY: `self` proves PCLMULQDQ, and every x86-64 processor has SSE2.
-            unsafe { [$intrinsic(a[0], b[0]), $intrinsic(a[1], b[1])] }
-        }
-    )*};
-}
-
 impl PairOps for Pclmul {
     type Pair = [__m128i; 2];
 
-    in_each_register!(
+    operations_on_two_registers!(
         xor => _mm_xor_si128,
         and => _mm_and_si128,
         low_limbs => _mm_unpacklo_epi64,
@@ -83,23 +73,8 @@ impl PairOps for Pclmul {
     );
 
     #[inline(always)]
-    fn pair(self, lanes: [[u64; 2]; 2]) -> [__m128i; 2] {
-        cast(lanes)
-    }
-
-    #[inline(always)]
-    fn unpair(self, a: [__m128i; 2]) -> [[u64; 2]; 2] {
-        cast(a)
-    }
-
-    #[inline(always)]
     fn is_zero(self, [a, b]: [__m128i; 2]) -> Bit {
         // SAFETY: `self` proves AVX, which includes SSE4.1.
         Bit::new(unsafe { _mm_testz_si128(_mm_or_si128(a, b), _mm_set1_epi8(-1)) } != 0)
-    }
-
-    #[inline(always)]
-    fn lanes<const I: usize, const J: usize>(self, a: Self::Pair, b: Self::Pair) -> Self::Pair {
-        [a[I], b[J]]
     }
 }

@@ -136,11 +136,7 @@ impl<C: Carryless, P: PairOps, const N: usize, const T: usize> Pairs<[C::Word; N
     }
 
     #[inline(always)]
-    fn lanes<const I: usize, const J: usize>(
-        &self,
-        a: &Self::Pair,
-        b: &Self::Pair,
-    ) -> Self::Pair {
+    fn lanes<const I: usize, const J: usize>(&self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair {
         let mut mixed = *a;
         for (word, &other) in mixed.iter_mut().zip(b) {
             *word = self.field.cpu.0.lanes::<I, J>(*word, other);

@@ -76,8 +76,10 @@ impl<C: CarrylessPairs> BinaryQuadratic<C> {
         enter!(self, {
             // GF(2^m) has the order m, which is odd, and u the order 2.
             let mut image = if power % 2 == 1 { self.conjugate(a) } else { *a };
-            for _ in 0..power % self.degree {
-                image = self.square_lanes(image);
+            if power != self.degree {
+                for _ in 0..power % self.degree {
+                    image = self.square_lanes(image);
+                }
             }
             image
         })

@@ -1,21 +1,22 @@
 //! Constant-time multiplications, which share their inversions where that pays.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fieldcurve_core::Scalar;
 use fieldcurve_core::curve::batch::{self, Slot};
 use fieldcurve_core::curve::{self, Affine, Projective, Row};
-use fieldcurve_core::internals::Pending;
+use fieldcurve_core::internals::{Pending, mul_split};
 
 use super::instance::{Compiled, Instance};
-use super::{Bare, FixedBase, Multiplier};
+use super::{Bare, FixedBase, Multiplier, Splitter};
 
-/// The working space of a batch stays within half of a small level 2 cache.
-const BATCH_BYTES: usize = 256 << 10;
+/// The working space of a batch stays near the size of a level 2 cache.
+const BATCH_BYTES: usize = 640 << 10;
 
 /// The products that an affine step saves each vector, if its inversion were free.
 const SAVED_FOR_A_GENERAL_POINT: f64 = 1.5;
-const SAVED_FOR_A_FIXED_BASE: f64 = 4.0;
+const SAVED_FOR_A_MIXED_ADDITION: f64 = 4.0;
 
 impl<C: Compiled> Instance<C> {
     /// Does `piece` on equal parts of `count` points, and gives it the range and whether affine
@@ -24,7 +25,7 @@ impl<C: Compiled> Instance<C> {
         &self,
         count: usize,
         saved: f64,
-        piece: &dyn Fn(std::ops::Range<usize>, bool) -> Vec<Affine<C::Field>>,
+        piece: &dyn Fn(Range<usize>, bool) -> Vec<Affine<C::Field>>,
     ) -> Vec<Bare> {
         let pieces = count.div_ceil(self.capacity()).max(1);
         let length = count.div_ceil(pieces).max(1).next_multiple_of(Self::LANES);
@@ -71,6 +72,10 @@ impl<C: Compiled> Instance<C> {
 }
 
 impl<C: Compiled> Multiplier for Instance<C> {
+    fn is_indirect(&self) -> bool {
+        self.port.is_indirect
+    }
+
     fn lanes(&self) -> usize {
         Self::LANES
     }
@@ -84,17 +89,46 @@ impl<C: Compiled> Multiplier for Instance<C> {
             return self.alone(&self.curve.mul(&self.pack(points), scalars));
         }
         // The ladder of a binary curve is as fast as any affine step.
-        let is_binary = self.port.kernel().layout().is_binary();
-        let saved = if is_binary { 0.0 } else { SAVED_FOR_A_GENERAL_POINT };
+        let saved = if const { C::IS_BINARY } { 0.0 } else { SAVED_FOR_A_GENERAL_POINT };
         self.in_pieces(points.len(), saved, &|range, is_affine| {
             let (points, scalars) = (&points[range.clone()], &scalars[range]);
             let vectors = points.chunks(Self::LANES).map(|points| self.pack(points));
-            if is_affine {
+            if const { !C::IS_BINARY } && is_affine {
                 return self.in_slots(vectors, |slots| batch::mul(&self.curve, slots, scalars));
             }
             let products =
                 vectors.zip(scalars.chunks(Self::LANES)).map(|(p, k)| self.curve.mul(&p, k));
             self.to_affine_all(&products.collect::<Vec<_>>())
+        })
+    }
+
+    fn mul_split(
+        &self,
+        splitter: &Splitter,
+        points: &[&Bare],
+        scalars: &[Scalar<'_>],
+    ) -> Vec<Bare> {
+        let curve = &self.curve;
+        self.with_frobenius(&splitter.map, |psi| {
+            let in_piece = |range: Range<usize>, is_affine: bool| {
+                let vectors =
+                    points[range.clone()].chunks(Self::LANES).map(|points| self.pack(points));
+                splitter.with_parts(&scalars[range], |parts| {
+                    if is_affine {
+                        return self.in_slots(vectors, |slots| {
+                            batch::mul_split(curve, Some(psi), slots, parts)
+                        });
+                    }
+                    let products =
+                        vectors.enumerate().map(|(i, p)| mul_split(curve, psi, &p, (parts, i)));
+                    self.to_affine_all(&products.collect::<Vec<_>>())
+                })
+            };
+            let [_] = points else {
+                return self.in_pieces(points.len(), SAVED_FOR_A_MIXED_ADDITION, &in_piece);
+            };
+            let p = self.pack(points);
+            self.alone(&splitter.with_parts(scalars, |parts| mul_split(curve, psi, &p, (parts, 0))))
         })
     }
 
@@ -115,7 +149,7 @@ impl<C: Compiled> FixedBase for Rows<C> {
         if let [_] = scalars {
             return instance.alone(&table.mul(scalars));
         }
-        instance.in_pieces(scalars.len(), SAVED_FOR_A_FIXED_BASE, &|range, is_affine| {
+        instance.in_pieces(scalars.len(), SAVED_FOR_A_MIXED_ADDITION, &|range, is_affine| {
             let scalars = &scalars[range];
             let vectors = scalars.chunks(Instance::<C>::LANES);
             if is_affine {
@@ -124,5 +158,14 @@ impl<C: Compiled> FixedBase for Rows<C> {
             }
             instance.to_affine_all(&vectors.map(|k| table.mul(k)).collect::<Vec<_>>())
         })
+    }
+
+    fn mul_add_vartime(&self, u: Scalar<'_>, q: &Bare, v: Scalar<'_>) -> Option<Bare> {
+        if const { Instance::<C>::LANES > 1 || C::IS_BINARY } {
+            return None;
+        }
+        let instance = &*self.instance;
+        let table = curve::FixedBase::new(&instance.curve, &self.rows);
+        instance.alone(&table.mul_add_vartime(u, &instance.pack(&[q]), v)).pop()
     }
 }

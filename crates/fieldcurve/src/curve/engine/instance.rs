@@ -5,8 +5,8 @@ use std::sync::Arc;
 use fieldcurve_core::Mask;
 use fieldcurve_core::curve::{Affine, Curve, MontgomeryLadder};
 use fieldcurve_core::field::Field;
-use fieldcurve_core::internals::Coordinates;
 use fieldcurve_core::internals::memcheck::revealed;
+use fieldcurve_core::internals::{Coordinates, Frobenius};
 
 use super::{
     Bare, Engine, FrobeniusMap, Ladder, MontgomeryForm, ScalarBytes, Table, table, workload,
@@ -69,13 +69,29 @@ impl<C: Compiled> Instance<C> {
     pub(super) fn first_lane(&self, points: &Affine<C::Field>) -> Bare {
         self.unpack(points).next().expect("there is a lane")
     }
+
+    /// Lends `body` the `map` on this type of field.
+    pub(super) fn with_frobenius<R>(
+        &self,
+        map: &FrobeniusMap,
+        body: impl FnOnce(&Frobenius<'_, C::Field>) -> R,
+    ) -> R {
+        let (port, field) = (&self.port, self.curve.field());
+        let conjugate = |a: &<C::Field as Field>::Element| match map.squarings() {
+            _ if const { Self::LANES > 1 } => {
+                port.mapped(a, |a, image| map.on_blocks().apply(a, image))
+            }
+            Some(count) => (1..count).fold(field.square(a), |a, _| field.square(&a)),
+            None => port.mapped(a, |a, image| map.write_conjugate(a, image)),
+        };
+        body(&Frobenius {
+            conjugate: &conjugate,
+            twist: map.twist(|constant| port.splat(constant)),
+        })
+    }
 }
 
 impl<C: Compiled> Engine for Instance<C> {
-    fn is_indirect(&self) -> bool {
-        self.port.is_indirect
-    }
-
     fn contains(&self, x: &[u8], y: &[u8]) -> bool {
         self.curve.point(self.port.load(x), self.port.load(y)).1.all_vartime()
     }

@@ -7,12 +7,14 @@ use std::sync::Arc;
 
 use fieldcurve_core::curve::{BinaryWeierstrass, GeneralWeierstrass, ShortWeierstrass};
 use fieldcurve_core::field::Field;
-use fieldcurve_core::{Bit, LaneMask, Mask, ParameterError};
+use fieldcurve_core::{Bit, LaneMask, ParameterError};
 
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use super::headline::*;
 use super::instance::{Compiled, Instance, ThreadSafe};
 use super::{Engine, Multiplier};
 use crate::curve::model::{Form, Model};
-use crate::kernel::{Buffer, Indirect, Inline, Kernel, Port};
+use crate::kernel::{Buffer, CacheLine, Indirect, Inline, Kernel, Port};
 
 /// Returns the first of the `$port`s that the kernel fits, as the instance that `$form` makes.
 macro_rules! first_of {
@@ -23,10 +25,8 @@ macro_rules! first_of {
     )*};
 }
 
-/// For elements or blocks of up to `N` bytes.
-fn class<const N: usize, M: Mask + 'static>(
-    kernel: &Kernel,
-) -> Option<Port<Indirect<Inline<N>, M>>> {
+/// For elements of up to `N` bytes.
+fn class<const N: usize>(kernel: &Kernel) -> Option<Port<Indirect<Inline<N>, Bit>>> {
     Port::indirect(kernel)
 }
 
@@ -34,18 +34,25 @@ fn any_size(kernel: &Kernel) -> Option<Port<Indirect<Buffer, Bit>>> {
     Port::indirect(kernel)
 }
 
-/// The engine for single points.
+/// For blocks of `L` lanes and up to `N` bytes.
+fn blocks<const L: usize, const N: usize>(
+    kernel: &Kernel,
+) -> Option<Port<Indirect<Inline<N, CacheLine>, LaneMask<L>>>> {
+    Port::indirect(kernel)
+}
+
+/// The engine for all that is done with single points.
 pub(in crate::curve) fn single(model: &Model) -> Option<Arc<dyn Engine>> {
     match model.form {
         Form::Short => {
-            #[cfg(target_arch = "x86_64")]
-            first_of!(short(model): Port::<headline::P192>::plain, Port::<headline::Prime192>::plain, Port::<headline::Sextic>::plain);
-            first_of!(short(model): class::<32, Bit>, class::<64, Bit>, class::<96, Bit>, any_size);
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            first_of!(short(model): Port::<P192>::plain, Port::<General<3>>::plain, Port::<Packed<6>>::plain);
+            first_of!(short(model): class::<32>, class::<64>, class::<96>, any_size);
         }
         Form::Binary => {
-            #[cfg(target_arch = "x86_64")]
-            first_of!(binary(model): Port::<headline::Binary192>::binary);
-            first_of!(binary(model): class::<32, Bit>, class::<64, Bit>, class::<96, Bit>, any_size);
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            first_of!(binary(model): Port::<Binary<3>>::binary);
+            first_of!(binary(model): class::<32>, class::<64>, class::<96>, any_size);
         }
         Form::General => {
             first_of!(general(model): any_size);
@@ -54,41 +61,43 @@ pub(in crate::curve) fn single(model: &Model) -> Option<Arc<dyn Engine>> {
     None
 }
 
-/// The engine for points side by side, if the field has lanes that are not too long.
-pub(in crate::curve) fn in_lanes(model: &Model) -> Option<Arc<dyn Multiplier>> {
-    type Four = LaneMask<4>;
-    type Eight = LaneMask<8>;
+/// A faster engine for their multiplications, if the field has one.
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), expect(unused_variables))]
+pub(in crate::curve) fn compiled(model: &Model) -> Option<Arc<dyn Multiplier>> {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     match model.form {
         Form::Short => {
-            #[cfg(target_arch = "x86_64")]
-            first_of!(short(model): Port::<headline::SexticLanes>::plain, Port::<headline::Prime192Lanes>::plain);
-            first_of!(short(model): class::<256, Eight>, class::<448, Eight>, class::<768, Eight>, class::<256, Four>);
+            first_of!(short(model): Port::<P256>::plain, Port::<General<4>>::plain, Port::<General<6>>::plain);
+            first_of!(short(model): Port::<Folding<4>>::plain, Port::<Folding<9>>::plain);
         }
         Form::Binary => {
-            #[cfg(target_arch = "x86_64")]
-            first_of!(binary(model): Port::<headline::Binary192Lanes>::plain);
-            first_of!(binary(model): class::<128, Four>, class::<288, Four>);
+            first_of!(binary(model): Port::<Binary<4>>::binary, Port::<Binary<5>>::binary, Port::<Binary<9>>::binary);
+            first_of!(binary(model): Port::<BinaryQuadratic<Pairs>>::plain);
         }
         Form::General => {}
     }
     None
 }
 
-#[cfg(target_arch = "x86_64")]
-mod headline {
-    use fieldcurve_core::arch::{Avx2, Ifma, Mulx, Pclmul, Vpclmul};
-    use fieldcurve_core::field::{
-        self, BinaryField, Extension, LanePrime, LongLanePrime, Montgomery, PackedExtension,
-        PrimeField, Solinas,
-    };
-
-    pub(super) type P192 = PrimeField<Mulx, Solinas<field::P192, u64, 3>, 3>;
-    pub(super) type Prime192 = PrimeField<Mulx, Montgomery<u64, 3>, 3>;
-    pub(super) type Prime192Lanes = LongLanePrime<Ifma, 4>;
-    pub(super) type Sextic = PackedExtension<Avx2, 6>;
-    pub(super) type SexticLanes = Extension<LanePrime<Avx2>, 6>;
-    pub(super) type Binary192 = BinaryField<Pclmul, 3, 3>;
-    pub(super) type Binary192Lanes = BinaryField<Vpclmul, 3, 3>;
+/// The engine for points side by side, if the field has lanes that are not too long.
+pub(in crate::curve) fn in_lanes(model: &Model) -> Option<Arc<dyn Multiplier>> {
+    match model.form {
+        Form::Short => {
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            first_of!(short(model): Port::<SexticLanes<Vectors>>::plain);
+            #[cfg(target_arch = "x86_64")]
+            first_of!(short(model): Port::<LongLanePrime<Ifma, 4>>::plain);
+            first_of!(short(model): blocks::<8, 256>, blocks::<8, 448>, blocks::<8, 768>);
+            #[cfg(target_arch = "x86_64")]
+            first_of!(short(model): Port::<SexticLanes<Avx512>>::plain, blocks::<16, 512>, blocks::<16, 1024>, blocks::<4, 256>);
+        }
+        #[cfg(target_arch = "x86_64")]
+        Form::Binary => {
+            first_of!(binary(model): Port::<BinaryField<Pairs, 3, 3>>::plain, blocks::<4, 128>, blocks::<4, 320>);
+        }
+        _ => {}
+    }
+    None
 }
 
 trait Typed: Field<Element: ThreadSafe> + ThreadSafe {}

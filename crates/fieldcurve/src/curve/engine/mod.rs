@@ -1,6 +1,8 @@
 //! A curve's model on a kernel, behind a pointer that is called for whole multiplications.
 
 mod batch;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod headline;
 mod instance;
 mod instances;
 mod table;
@@ -14,8 +16,8 @@ use fieldcurve_core::internals::{Coordinates, Step, memcheck};
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
-pub(super) use self::instances::{in_lanes, single};
-use super::frobenius::FrobeniusMap;
+pub(super) use self::instances::{compiled, in_lanes, single};
+use super::frobenius::{FrobeniusMap, Splitter};
 use super::model::MontgomeryForm;
 use crate::kernel::wipe;
 use crate::workload::{Operation, Staged};
@@ -50,6 +52,9 @@ impl Bare {
 
 /// Multiplications in constant time, on this thread.
 pub(super) trait Multiplier: Send + Sync {
+    /// Whether the field is behind a pointer, and not compiled in.
+    fn is_indirect(&self) -> bool;
+
     /// How many points it takes side by side.
     fn lanes(&self) -> usize;
 
@@ -59,6 +64,10 @@ pub(super) trait Multiplier: Send + Sync {
     /// Each point times its scalar.
     fn mul(&self, points: &[&Bare], scalars: &[Scalar<'_>]) -> Vec<Bare>;
 
+    /// The same by way of an endomorphism, for scalars that the `splitter` takes.
+    fn mul_split(&self, splitter: &Splitter, points: &[&Bare], scalars: &[Scalar<'_>])
+    -> Vec<Bare>;
+
     /// The signed table of `base`, for scalars of up to `bits` bits.
     fn fixed_base(self: Arc<Self>, base: &Bare, bits: usize) -> Box<dyn FixedBase>;
 }
@@ -67,13 +76,13 @@ pub(super) trait Multiplier: Send + Sync {
 pub(super) trait FixedBase: Send + Sync {
     /// The point times each scalar, in constant time.
     fn mul(&self, scalars: &[Scalar<'_>]) -> Vec<Bare>;
+
+    /// `u` times the point, plus `v * q`, unless this is a table of lanes or of a binary curve.
+    fn mul_add_vartime(&self, u: Scalar<'_>, q: &Bare, v: Scalar<'_>) -> Option<Bare>;
 }
 
 /// All that is done one point at a time.
 pub(super) trait Engine: Multiplier {
-    /// Whether the field is behind a pointer, and not compiled in.
-    fn is_indirect(&self) -> bool;
-
     fn contains(&self, x: &[u8], y: &[u8]) -> bool;
 
     fn negate(&self, p: &Bare) -> Bare;

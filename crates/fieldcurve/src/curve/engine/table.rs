@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fieldcurve_core::curve::Affine;
-use fieldcurve_core::field::Field;
 use fieldcurve_core::internals::{Coordinates, Frobenius, Interpreter, Pending, Sum};
 
 use super::instance::{Compiled, Instance};
@@ -29,15 +28,10 @@ impl<C: Compiled> Entries<C> {
     }
 
     fn with_frobenius<R>(&self, body: impl FnOnce(Option<&Frobenius<'_, C::Field>>) -> R) -> R {
-        let (Some(map), port) = (&self.map, &self.instance.port) else { return body(None) };
-        let conjugate = |a: &<C::Field as Field>::Element| match map.squarings() {
-            Some(count) => (1..count).fold(port.field.square(a), |a, _| port.field.square(&a)),
-            None => port.load(&map.conjugate(&port.store(a))),
-        };
-        body(Some(&Frobenius {
-            conjugate: &conjugate,
-            twist: map.twist(|constant| port.load(constant)),
-        }))
+        match &self.map {
+            Some(map) => self.instance.with_frobenius(map, |frobenius| body(Some(frobenius))),
+            None => body(None),
+        }
     }
 
     fn run(&self, chain: Chain<'_>) -> Vec<Sum<C::Field>> {

@@ -51,6 +51,25 @@ impl Ring {
         ring
     }
 
+    /// The coefficients of N/v modulo x^n - sign, lowest first, and N, where v = x^2 - t*x + q and N is
+    /// the number of points.
+    ///
+    /// Long division gives x^n - sign = v*Q + period, and the period k0 + k1*x times its conjugate is
+    /// N - k1^2*v. So N/v is k1^2 less Q times that conjugate.
+    pub(super) fn inverse_of_relation(&self) -> (Vec<BigInt>, &BigInt) {
+        let mut quotient = vec![BigInt::zero(); self.degree];
+        quotient[self.degree - 2] = BigInt::one();
+        for j in (0..self.degree - 2).rev() {
+            quotient[j] = &self.trace * &quotient[j + 1] - &self.q * &quotient[j + 2];
+        }
+        let [c0, c1] = self.conjugate(&self.period);
+        let coefficient = |j: usize| match j {
+            0 => &c1 * &c1 - &c0 * &quotient[0],
+            _ => -(&c0 * &quotient[j] + &c1 * &quotient[j - 1]),
+        };
+        ((0..self.degree).map(coefficient).collect(), &self.period_norm)
+    }
+
     pub(in crate::curve) fn is_twist(&self) -> bool {
         self.sign < 0
     }

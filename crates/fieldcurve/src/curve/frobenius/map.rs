@@ -1,26 +1,30 @@
 //! The Frobenius map on a kernel's own form of a point.
 
+use std::sync::OnceLock;
+
 use bytemuck::{cast_slice, cast_slice_mut};
 use fieldcurve_core::internals::Twist;
 
 use crate::field::Element;
-use crate::kernel::{Buffer, Kernel};
+use crate::kernel::{BlockMap, Buffer, Kernel};
 
 /// In a binary field, more squarings than this take longer than a matrix.
 const MOST_SQUARINGS: usize = 8;
 
 pub(in crate::curve) struct FrobeniusMap {
     kernel: Kernel,
+    prime: Kernel,
     /// q is p to this power.
     power: usize,
     method: Method,
     twist: Twist<Buffer>,
+    on_blocks: OnceLock<BlockMap>,
 }
 
 enum Method {
     Kernel,
     Squarings,
-    /// The image of each bit of the kernel's form, which is linear over GF(2).
+    /// The image of each bit of the kernel's form, which is linear over GF(2). It takes variable time.
     Matrix(Buffer),
 }
 
@@ -35,6 +39,7 @@ impl FrobeniusMap {
         };
         let method = match kernel.layout().is_binary() && !kernel.is_chosen() {
             false => Method::Kernel,
+            true if kernel.swaps_coordinates(power) => Method::Kernel,
             true if power <= MOST_SQUARINGS => Method::Squarings,
             true => {
                 let unit = |bit: usize| {
@@ -45,7 +50,8 @@ impl FrobeniusMap {
                 Method::Matrix(Buffer::joined(images.iter().map(|image| &**image)))
             }
         };
-        Self { kernel, power, method, twist }
+        let prime = u.field().prime_field().kernel().clone();
+        Self { kernel, prime, power, method, twist, on_blocks: OnceLock::new() }
     }
 
     /// How many squarings the q-th power is, if that is the fastest way to it.
@@ -53,23 +59,32 @@ impl FrobeniusMap {
         matches!(self.method, Method::Squarings).then_some(self.power)
     }
 
-    /// `a^q`, in variable time.
-    pub(in crate::curve) fn conjugate(&self, a: &Buffer) -> Buffer {
+    /// Whether the q-th power is about as quick as a product, and takes constant time.
+    pub(super) fn serves_secrets(&self) -> bool {
+        matches!(self.method, Method::Kernel) && !self.kernel.is_chosen()
+    }
+
+    /// Writes `a^q` over zeros.
+    pub(in crate::curve) fn write_conjugate(&self, a: &[u8], image: &mut [u8]) {
         let Method::Matrix(images) = &self.method else {
-            return self.kernel.frobenius_at_once(a, self.power);
+            return self.kernel.write_conjugate(a, self.power, image);
         };
         let (words, images): (&[u64], &[u64]) = (cast_slice(a), cast_slice(images));
-        Buffer::filled(a.len(), |image| {
-            let image: &mut [u64] = cast_slice_mut(image);
-            for (&word, images) in words.iter().zip(images.chunks(64 * words.len())) {
-                let mut bits = word.to_le();
-                while bits != 0 {
-                    let row = &images[bits.trailing_zeros() as usize * words.len()..];
-                    image.iter_mut().zip(row).for_each(|(sum, term)| *sum ^= term);
-                    bits &= bits - 1;
-                }
+        let image: &mut [u64] = cast_slice_mut(image);
+        for (&word, images) in words.iter().zip(images.chunks(64 * words.len())) {
+            let mut bits = word.to_le();
+            while bits != 0 {
+                let row = &images[bits.trailing_zeros() as usize * words.len()..];
+                image.iter_mut().zip(row).for_each(|(sum, term)| *sum ^= term);
+                bits &= bits - 1;
             }
-        })
+        }
+    }
+
+    /// The q-th power on the field's lanes, in odd characteristic.
+    pub(in crate::curve) fn on_blocks(&self) -> &BlockMap {
+        let conjugate = |a: &Buffer| self.kernel.frobenius_at_once(a, self.power);
+        self.on_blocks.get_or_init(|| BlockMap::new(&self.kernel, &self.prime, conjugate))
     }
 
     pub(in crate::curve) fn twist<E>(&self, load: impl Fn(&[u8]) -> E) -> Twist<E> {

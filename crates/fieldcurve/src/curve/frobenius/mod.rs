@@ -6,6 +6,7 @@
 
 mod expansion;
 mod map;
+mod splitter;
 mod trace;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use num_bigint::BigInt;
 
 pub(super) use self::expansion::Ring;
 pub(super) use self::map::FrobeniusMap;
+pub(super) use self::splitter::Splitter;
 use super::Curve;
 use super::model::{Form, Isomorphism, Model};
 use crate::field::Element;
@@ -24,6 +26,7 @@ const MOST_BITS_BY_DEFAULT: u64 = 32;
 pub(super) struct Subfield {
     pub(super) map: Arc<FrobeniusMap>,
     pub(super) ring: Ring,
+    pub(super) splitter: Option<Splitter>,
 }
 
 impl Curve {
@@ -45,6 +48,16 @@ impl Curve {
         (self.0.subfield.get().is_some() || is_quick()).then(|| self.subfield())?
     }
 
+    /// The way to split secret scalars of so many `bits`, if that pays.
+    pub(super) fn splitter(&self, bits: usize) -> Option<&Splitter> {
+        let kernel = self.field().kernel();
+        // This spares the search where no map could serve.
+        let is_possible = !kernel.is_chosen()
+            && (!kernel.layout().is_binary() || kernel.swaps_coordinates(kernel.degree() / 2));
+        let splitter = is_possible.then(|| self.subfield_at_hand())??.splitter.as_ref();
+        splitter.filter(|splitter| splitter.takes(bits))
+    }
+
     /// The degrees over GF(p) of the proper subfields that hold j.
     fn subfield_degrees(&self) -> impl Iterator<Item = usize> {
         let (j, degree) = (std::cell::LazyCell::new(|| self.j_invariant()), self.field().degree());
@@ -61,7 +74,8 @@ impl Curve {
             let map = Arc::new(FrobeniusMap::new(power, &u, &s));
             let q = BigInt::from(field.characteristic().pow(power as u32));
             let trace = trace::find(self, &map, &q, degree)?;
-            Some(Subfield { map, ring: Ring::new(q, trace, degree, sign) })
+            let ring = Ring::new(q, trace, degree, sign);
+            Some(Subfield { splitter: Splitter::new(&map, &ring), map, ring })
         })
     }
 }

@@ -18,7 +18,6 @@ use rayon::prelude::*;
 pub use self::strategy::{Multiplication, Strategy};
 pub use self::table::MultipleTable;
 use super::engine::{Bare, FixedBase, ScalarBytes};
-use super::equation::Equation;
 use super::model::Form;
 use super::{Curve, Point};
 use crate::error::Error;
@@ -76,44 +75,117 @@ impl Point {
 
     /// By the general method, which takes nothing from the curve's orders or endomorphism.
     pub(super) fn mul_unreduced(&self, k: &BigUint) -> Self {
-        let engine = &self.curve.equation().engine;
+        let engine = self.curve.equation().multiplier(1);
         self.curve.wrap(engine.mul(&[&self.bare], &ScalarBytes::new([k]).scalars()).swap_remove(0))
     }
 }
 
 impl Curve {
-    /// Each point times its scalar, in order, on all cores.
+    /// Each point times its big-endian scalar, in order, on all cores. As for [`Point::mul`], the time
+    /// depends on the scalars' lengths, and not on their values.
     ///
     /// The points share their inversions and fill vector lanes where that pays. It runs in the
     /// current `rayon` pool, whose size `RAYON_NUM_THREADS` limits.
+    ///
+    /// ```
+    /// let curve = fieldcurve::Curve::named("smart-oef")?;
+    /// let p = curve.random_points(1).next().unwrap();
+    /// assert_eq!(curve.mul_batch(&[(&[0, 2], &p), (&[1], &p)])?, [&p + &p, p]);
+    /// # Ok::<(), fieldcurve::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a point belongs to another curve.
+    pub fn mul_batch(&self, jobs: &[(&[u8], &Point)]) -> Result<Vec<Point>, Error> {
+        self.in_pieces(
+            jobs,
+            |&(_, point)| point,
+            |jobs, points| {
+                // Scalars of other lengths would slow each other down.
+                let kind = |&i: &usize| (self.is_generator(points[i]), jobs[i].0.len().div_ceil(8));
+                let mut order: Vec<_> = (0..jobs.len()).map(|i| (kind(&i), i)).collect();
+                order.sort_unstable();
+                let mut products = vec![Bare::default(); jobs.len()];
+                for alike in order.chunk_by(|a, b| a.0 == b.0) {
+                    let (points, scalars): (Vec<_>, Vec<_>) = alike
+                        .iter()
+                        .map(|&(_, i)| (points[i], Scalar::from_be_bytes(jobs[i].0)))
+                        .unzip();
+                    for (&(_, i), product) in alike.iter().zip(self.mul_alike(&points, &scalars)) {
+                        products[i] = product;
+                    }
+                }
+                products
+            },
+        )
+    }
+
+    /// As [`mul_batch`](Self::mul_batch) for any integers, by the fastest method for them.
     ///
     /// # Errors
     ///
     /// If a point belongs to another curve.
     pub fn mul_batch_vartime(&self, jobs: &[(BigInt, Point)]) -> Result<Vec<Point>, Error> {
+        self.in_pieces(
+            jobs,
+            |(_, point)| point,
+            |jobs, points| {
+                self.mul_piece(
+                    &jobs.iter().zip(points).map(|((k, _), &p)| (k, p)).collect::<Vec<_>>(),
+                )
+            },
+        )
+    }
+
+    /// Shares out `jobs` among the threads, and gives `piece` some of them with their points.
+    fn in_pieces<J: Sync>(
+        &self,
+        jobs: &[J],
+        point: impl Fn(&J) -> &Point + Sync,
+        piece: impl Fn(&[J], &[&Bare]) -> Vec<Bare> + Sync,
+    ) -> Result<Vec<Point>, Error> {
         // A few pieces for each thread, so that none waits long for another.
-        let capacity = self.equation().multiplier(jobs.len()).capacity();
+        let multiplier = self.equation().multiplier(jobs.len());
+        let capacity = multiplier.capacity();
         let pieces = jobs.len().div_ceil(capacity).next_multiple_of(rayon::current_num_threads());
         let length = jobs.len().div_ceil(pieces.max(1)).max(capacity / 4).max(1);
-        let piece = |jobs: &[(BigInt, Point)]| {
+        let products = jobs.par_chunks(length.next_multiple_of(multiplier.lanes())).map(|jobs| {
             let points =
-                jobs.iter().map(|(_, point)| self.bare(point)).collect::<Result<Vec<_>, _>>()?;
-            let jobs: Vec<_> =
-                jobs.iter().zip(&points).map(|((k, _), point)| (k, &**point)).collect();
-            Ok(self.mul_piece(&jobs))
-        };
-        let products: Vec<_> = jobs.par_chunks(length).map(piece).collect::<Result<_, Error>>()?;
+                jobs.iter().map(|job| self.bare(point(job))).collect::<Result<Vec<_>, _>>()?;
+            Ok(piece(jobs, &points.iter().map(|point| &**point).collect::<Vec<_>>()))
+        });
+        let products: Vec<_> = products.collect::<Result<_, Error>>()?;
         Ok(products.into_iter().flatten().map(|product| self.wrap(product)).collect())
     }
 
     /// For a public point.
     pub(super) fn mul_secretly(&self, point: &Bare, k: Scalar<'_>) -> Bare {
-        let mut products = match self.is_generator(point).then(|| self.generator_table(1)).flatten()
-        {
-            Some(table) => table.mul(&[k]),
-            None => self.equation().engine.mul(&[point], &[k]),
-        };
-        products.swap_remove(0)
+        self.mul_alike(&[point], &[k]).swap_remove(0)
+    }
+
+    /// In constant time, for public points of which all or none are the generator.
+    fn mul_alike(&self, points: &[&Bare], scalars: &[Scalar<'_>]) -> Vec<Bare> {
+        match self.is_generator(points[0]).then(|| self.generator_table(points.len())).flatten() {
+            Some(table) => table.mul(scalars),
+            None => self.mul_untabled(points, scalars),
+        }
+    }
+
+    fn mul_untabled(&self, points: &[&Bare], scalars: &[Scalar<'_>]) -> Vec<Bare> {
+        let multiplier = self.equation().multiplier(points.len());
+        match scalars.iter().map(Scalar::bits).max().and_then(|bits| self.splitter(bits)) {
+            Some(splitter) => multiplier.mul_split(splitter, points, scalars),
+            None => multiplier.mul(points, scalars),
+        }
+    }
+
+    /// `u * p + v * q`, if `p` is the generator, and its table is the fastest way to that.
+    pub(super) fn mul_add_vartime(&self, [(u, p), (v, q)]: [(&[u8], &Bare); 2]) -> Option<Bare> {
+        let is_general =
+            self.equation().model.form != Form::Binary && self.subfield_at_hand().is_none();
+        let table = (is_general && self.is_generator(p)).then(|| self.generator_table(1))??;
+        table.mul_add_vartime(Scalar::from_be_bytes(u), q, Scalar::from_be_bytes(v))
     }
 
     /// One thread's share of a batch.
@@ -156,7 +228,7 @@ impl Curve {
         let is_alone = multiplier.lanes() == 1 && bits > 0;
         let Some(method) = is_alone.then(|| self.fastest_chain(points.len(), bits)).flatten()
         else {
-            return multiplier.mul(points, &ScalarBytes::new(scalars).scalars());
+            return self.mul_untabled(points, &ScalarBytes::new(scalars).scalars());
         };
         let product = |(point, k)| method.tabulate(self, point).mul(k);
         points.iter().copied().zip(scalars).map(product).collect()
@@ -165,10 +237,14 @@ impl Curve {
     /// The method for each of `count` points, unless the engine's own is faster. Signed windows
     /// lose to a ladder, to a field that is compiled in, and to points that share inversions.
     fn fastest_chain(&self, count: usize, bits: usize) -> Option<Strategy> {
-        let Equation { engine, model, .. } = self.equation();
-        let by_frobenius =
-            self.subfield_at_hand().and_then(|subfield| subfield.fastest(self, bits));
-        let by_windows = engine.is_indirect() && model.form != Form::Binary && count < 8;
+        let (equation, is_indirect) =
+            (self.equation(), self.equation().multiplier(1).is_indirect());
+        // Chains run on the engine, which may be twice as slow as a multiplier that is compiled in.
+        let worth = if equation.engine.is_indirect() && !is_indirect { bits / 2 } else { bits };
+        let by_frobenius = (is_indirect || self.splitter(bits).is_none())
+            .then(|| self.subfield_at_hand()?.fastest(self, worth))
+            .flatten();
+        let by_windows = is_indirect && equation.model.form != Form::Binary && count < 8;
         by_frobenius.or(by_windows.then_some(Multiplication::Interleaved.into()))
     }
 
@@ -211,7 +287,7 @@ impl Curve {
             _ => return None,
         };
         Some(&**table.get_or_init(|| {
-            multiplier.fixed_base(generator, self.scalar_bits(true).next_multiple_of(8))
+            multiplier.clone().fixed_base(generator, self.scalar_bits(true).next_multiple_of(8))
         }))
     }
 

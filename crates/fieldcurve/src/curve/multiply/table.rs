@@ -109,7 +109,9 @@ impl Strategy {
             Multiplication::Ladder | Multiplication::Interleaved | Multiplication::Buckets => {
                 Contents::Point(point.clone())
             }
-            Multiplication::SignedTable => Contents::Signed(engine.fixed_base(point, bits)),
+            Multiplication::SignedTable => {
+                Contents::Signed(curve.equation().multiplier(1).clone().fixed_base(point, bits))
+            }
             _ => {
                 let mut table =
                     engine.table(self.coordinates(), subfield.map(|found| found.map.clone()));
@@ -145,7 +147,7 @@ impl Prepared {
                 let bytes = ScalarBytes::new([k]);
                 match equation.montgomery_ladder() {
                     Some(ladder) => ladder(point, bytes.scalars()[0]),
-                    None => equation.engine.mul(&[point], &bytes.scalars()).swap_remove(0),
+                    None => equation.multiplier(1).mul(&[point], &bytes.scalars()).swap_remove(0),
                 }
             }
         }

@@ -1,8 +1,9 @@
 //! The table of the core's kernels that are compiled in. It is what bounds the build time.
 
-#[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
-#[cfg_attr(not(target_arch = "x86_64"), path = "untuned.rs")]
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), path = "untuned.rs")]
 mod tuned;
+#[cfg(target_arch = "x86_64")]
+mod x86_64;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -10,8 +11,8 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use fieldcurve_core::arch::{Carryless, Multiplier, Portable};
 use fieldcurve_core::field::{
-    Extension, Field, Montgomery, P192, P224, P256, P384, PrimeField, PseudoMersenne, Quadratic,
-    Reduction, Solinas, SolinasPrime, WordField, WordPrime,
+    Extension, Field, Montgomery, MontgomeryP256, P192, P224, P256, PrimeField, PseudoMersenne,
+    Quadratic, Reduction, Solinas, SolinasPrime, WordField, WordPrime, pow_vartime,
 };
 use fieldcurve_core::internals::{ClassicalPrime, WordReduction, conjugate_product};
 use num_bigint::{BigInt, BigUint};
@@ -51,7 +52,7 @@ macro_rules! for_size {
     };
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use for_size;
 
 fn ground<A: Arithmetic + Representation>(
@@ -88,20 +89,24 @@ pub(super) fn prime(p: &BigUint, backend: Backend, any_form: bool) -> Parts {
             word: Some(Word::Wide(field)),
             ..prime_leaf::<_, true>(field, p, one_word(64))
         };
-        return Parts { lanes: tuned::digit_lanes(&parts, backend), ..parts };
+        return with_digit_lanes(parts, backend);
     }
-    let portable = || {
-        // On x86-64 this is a fallback, and worth few instances.
-        if const { cfg!(target_arch = "x86_64") } {
-            let limbs = p.iter_u64_digits().len().next_power_of_two().max(4);
-            for_size!(limbs, N in [4, 8, 16, 32, 64] => montgomery::<_, N>(PORTABLE, p))
-        } else {
-            several_words(PORTABLE, p, any_form)
-        }
-    };
-    let parts = tuned::prime(p, backend, any_form).or_else(portable);
-    let parts = parts.expect("p is odd, and within the limit");
-    Parts { lanes: tuned::digit_lanes(&parts, backend), ..parts }
+    #[cfg(target_arch = "x86_64")]
+    let parts = x86_64::prime(p, backend, any_form);
+    #[cfg(not(target_arch = "x86_64"))]
+    let parts = several_words(PORTABLE, p, any_form);
+    with_digit_lanes(parts.expect("p is odd, and within the limit"), backend)
+}
+
+#[cfg(target_arch = "x86_64")]
+fn with_digit_lanes(parts: Parts, backend: Backend) -> Parts {
+    Parts { lanes: x86_64::digit_lanes(&parts, backend), ..parts }
+}
+
+/// NEON's products of 32 bits would lose to those of whole words.
+#[cfg(not(target_arch = "x86_64"))]
+fn with_digit_lanes(parts: Parts, _: Backend) -> Parts {
+    parts
 }
 
 fn several_words<C: Multiplier<Limb = u64>>(cpu: C, p: &BigUint, any_form: bool) -> Option<Parts> {
@@ -109,8 +114,10 @@ fn several_words<C: Multiplier<Limb = u64>>(cpu: C, p: &BigUint, any_form: bool)
     let special = || {
         (solinas::<C, P192, 3>(cpu, p))
             .or_else(|| solinas::<C, P224, 4>(cpu, p))
-            .or_else(|| solinas::<C, P256, 4>(cpu, p))
-            .or_else(|| solinas::<C, P384, 6>(cpu, p))
+            .or_else(|| {
+                let reduction = ("sparse Montgomery", MontgomeryP256);
+                (*p == solinas_prime::<P256>()).then(|| in_limbs(cpu, p, reduction))
+            })
             .or_else(|| for_size!(limbs, N in [2, 3, 4, 5, 6, 7, 8, 9] => pseudo_mersenne::<C, N>(cpu, p)))
     };
     (!any_form).then(special).flatten().or_else(|| {
@@ -179,6 +186,24 @@ pub(super) fn classical_prime(p: &BigUint, reduction: WordReduction) -> Option<P
 /// GF(2)\[z\] modulo an irreducible polynomial.
 pub(super) fn binary(modulus: &Modulus, backend: Backend) -> Parts {
     tuned::binary(modulus, backend).unwrap_or_else(|| binary_ring(modulus, backend))
+}
+
+/// The step u^2 + u + 1 over a binary field, if there is a kernel for that.
+pub(super) fn binary_quadratic(
+    subfield: &Kernel,
+    step: &Modulus,
+    backend: Backend,
+) -> Option<Parts> {
+    let is_one = |(_, coefficient): &(_, BigUint)| coefficient.is_one();
+    let is_cyclotomic = step.degree == 2 && step.tail.len() == 2 && step.tail.iter().all(is_one);
+    subfield
+        .polynomial_bits()
+        .filter(|&bits| bits == 128 && is_cyclotomic && !subfield.is_chosen())?;
+    let degree = subfield.degree();
+    let tail = pow_vartime(subfield, &subfield.element(&2_u8.into()), &[degree as u64]);
+    let tail = subfield.integer(&tail);
+    let exponents: Vec<_> = (0..=degree).filter(|&i| i == degree || tail.bit(i as u64)).collect();
+    tuned::binary_quadratic(&exponents, backend)
 }
 
 /// GF(2)\[z\] modulo any polynomial.
@@ -278,7 +303,7 @@ macro_rules! visit_if {
     )*};
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use visit_if;
 
 /// The outcome of a visit, or the visitor back if the kernel is not one that can be visited.

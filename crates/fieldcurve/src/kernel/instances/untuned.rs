@@ -3,25 +3,20 @@
 use std::sync::Arc;
 
 use fieldcurve_core::field::WordPrime;
-use num_bigint::BigUint;
 
 use super::{Specialised, Typed, TypedVisitor};
 use crate::definition::Modulus;
-use crate::kernel::{Arithmetic, Backend, Buffer, Lanes, Parts};
+use crate::kernel::{Arithmetic, Backend, Buffer, Parts};
 
 pub(super) fn with_vectors(_: &Parts, _: WordPrime<u32>, _: Backend) -> Option<Parts> {
     None
 }
 
-pub(super) fn digit_lanes(_: &Parts, _: Backend) -> Option<Lanes> {
-    None
-}
-
-pub(super) fn prime(_: &BigUint, _: Backend, _any_form: bool) -> Option<Parts> {
-    None
-}
-
 pub(super) fn binary(_: &Modulus, _: Backend) -> Option<Parts> {
+    None
+}
+
+pub(super) fn binary_quadratic(_exponents: &[usize], _: Backend) -> Option<Parts> {
     None
 }
 

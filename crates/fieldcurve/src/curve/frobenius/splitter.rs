@@ -1,0 +1,140 @@
+//! A secret scalar as n short parts, the coefficients of the powers of psi.
+//!
+//! Modulo x^n - sign, every multiple of v = x^2 - t*x + q sends every point to infinity. So k may be
+//! replaced by k - c*v, and with c the polynomial k/v rounded, each coefficient of that is at most
+//! (q + |t| + 1)/2 in size. This is Babai's rounding, with no division: 1/v is kept in fixed point.
+
+use std::sync::Arc;
+
+use fieldcurve_core::Scalar;
+use fieldcurve_core::internals::{Split, to_be_bytes};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Signed};
+use zeroize::Zeroizing;
+
+use super::expansion::rounded_quotient;
+use super::{FrobeniusMap, Ring};
+
+/// With a smaller q, there are more additions than doublings saved.
+const LEAST_BITS_OF_Q: u64 = 8;
+
+/// All integers here are limbs, lowest first, in two's complement.
+pub(in crate::curve) struct Splitter {
+    pub(in crate::curve) map: Arc<FrobeniusMap>,
+    /// The limbs of the longest scalar.
+    scalar_limbs: usize,
+    /// The bits of a part, with its sign.
+    part_bits: usize,
+    part_limbs: usize,
+    /// The coefficients of 1/v, each with one limb more than a scalar behind the point.
+    inverse: Vec<Vec<u64>>,
+    /// The coefficients of -v, and of -v times the sign for the terms that wrap around.
+    relation: [[Vec<u64>; 3]; 2],
+    is_twist: bool,
+}
+
+fn limbs(integer: &BigInt, count: usize) -> Vec<u64> {
+    let residue = integer.mod_floor(&(BigInt::one() << (64 * count)));
+    residue.iter_u64_digits().chain(std::iter::repeat(0)).take(count).collect()
+}
+
+/// Adds `a * b` to `sum`, as far as that reaches, for a `b` as long as `sum`.
+#[inline]
+fn add_product(sum: &mut [u64], a: &[u64], b: &[u64]) {
+    for (i, &a) in a.iter().enumerate().take(sum.len()) {
+        let mut carry = 0;
+        for (limb, &b) in sum[i..].iter_mut().zip(b) {
+            (*limb, carry) = a.carrying_mul_add(b, *limb, carry);
+        }
+    }
+}
+
+impl Splitter {
+    /// If the map is fit for secrets, and splitting pays.
+    pub(super) fn new(map: &Arc<FrobeniusMap>, ring: &Ring) -> Option<Self> {
+        if !map.serves_secrets() || ring.q.bits() < LEAST_BITS_OF_Q {
+            return None;
+        }
+        let (numerators, order) = ring.inverse_of_relation();
+        let scalar_limbs = order.bits().div_ceil(64) as usize;
+        // A coefficient of c is off by at most 1/2 + 2^-65.
+        let size: BigInt = &ring.q + ring.trace.abs() + 1;
+        let part_bits = ((&size >> 1_u8) + (&size >> 64_u8) + 1_u8).bits() as usize + 1;
+        let part_limbs = (part_bits + 8).div_ceil(64);
+
+        let fixed_point = |numerator: &BigInt| {
+            let scaled = rounded_quotient(&(numerator << (64 * (scalar_limbs + 1))), order);
+            limbs(&scaled, scalar_limbs + 1 + part_limbs)
+        };
+        let relation = [1, if ring.is_twist() { -1 } else { 1 }].map(|sign| {
+            [-&ring.q, ring.trace.clone(), -BigInt::one()]
+                .map(|term| limbs(&(term * sign), part_limbs))
+        });
+        Some(Self {
+            map: map.clone(),
+            scalar_limbs,
+            part_bits,
+            part_limbs,
+            inverse: numerators.iter().map(fixed_point).collect(),
+            relation,
+            is_twist: ring.is_twist(),
+        })
+    }
+
+    /// Whether scalars of so many `bits` can be split, and are too long to be quicker whole.
+    pub(in crate::curve) fn takes(&self, bits: usize) -> bool {
+        bits <= 64 * self.scalar_limbs && 3 * bits > 2 * self.inverse.len() * self.part_bits
+    }
+
+    /// Lends `body` the parts of `scalars`, in constant time.
+    pub(in crate::curve) fn with_parts<R>(
+        &self,
+        scalars: &[Scalar<'_>],
+        body: impl FnOnce(Split<'_>) -> R,
+    ) -> R {
+        let (bytes, count) = (self.parts(scalars), scalars.len());
+        let (degree, length) = (self.inverse.len(), 8 * self.part_limbs);
+        let part = |index: usize| Scalar::from_be_bytes(&bytes[index * length..][..length]);
+        let parts: Vec<_> = (0..degree * count).map(part).collect();
+        body(Split { parts: &parts, count, degree, bits: self.part_bits, is_twist: self.is_twist })
+    }
+
+    /// Big-endian, in the order of a [`Split`].
+    fn parts(&self, scalars: &[Scalar<'_>]) -> Zeroizing<Vec<u8>> {
+        let (n, width, point) = (self.inverse.len(), self.part_limbs, self.scalar_limbs + 1);
+        let mut bytes = Zeroizing::new(vec![0; 8 * width * n * scalars.len()]);
+        let mut scratch = Zeroizing::new(vec![0; (n + 2) * (point + width)]);
+        let (k, rest) = scratch.split_at_mut(point + width);
+        let (part, quotients) = rest.split_at_mut(point + width);
+        let part = &mut part[..width];
+
+        for (index, scalar) in scalars.iter().enumerate() {
+            scalar.write_limbs(&mut k[..self.scalar_limbs]);
+            for (j, inverse) in self.inverse.iter().enumerate() {
+                let quotient = &mut quotients[j * (point + width)..][..point + width];
+                quotient.fill(0);
+                quotient[point - 1] = 1 << 63;
+                add_product(quotient, &k[..self.scalar_limbs], inverse);
+            }
+            for j in 0..n {
+                if j == 0 {
+                    part.copy_from_slice(&k[..width])
+                } else {
+                    part.fill(0)
+                }
+                for shift in 0..3 {
+                    let (source, wraps) =
+                        if j < shift { (n + j - shift, 1) } else { (j - shift, 0) };
+                    let rounded = &quotients[source * (point + width) + point..][..width];
+                    add_product(part, rounded, &self.relation[wraps][shift]);
+                }
+                to_be_bytes(
+                    part,
+                    &mut bytes[8 * width * (j * scalars.len() + index)..][..8 * width],
+                );
+            }
+        }
+        bytes
+    }
+}
