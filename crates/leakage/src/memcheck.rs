@@ -8,17 +8,18 @@ use fieldcurve::core::field::{Encoding, P192, PrimeField, Solinas};
 use fieldcurve::core::internals::memcheck::errors;
 use fieldcurve::core::protocol::{PrivateKey, Subgroup};
 use fieldcurve::internals::Backend;
-use fieldcurve::{BigInt, Curve, Element, HashFunction};
+use fieldcurve::{BigInt, Curve, Element, FiniteField, HashFunction};
 
 use crate::subjects::{self, Source, key, key_operations};
 
 /// A curve of each family, with the words of its kernel on the tuned backend and on the portable one.
-const KERNELS: [(&str, &str, &str); 8] = [
+const KERNELS: [(&str, &str, &str); 9] = [
     ("secp192r1", "Solinas, 3 limbs, mulx", "Montgomery, 4 limbs, portable"),
+    ("secp256r1", "sparse Montgomery, 4 limbs, mulx", "Montgomery, 4 limbs, portable"),
     ("secp256k1", "pseudo-Mersenne, 4 limbs, mulx", "Montgomery, 4 limbs, portable"),
     ("brainpoolP384r1", "Montgomery, 6 limbs, mulx", "Montgomery, 8 limbs, portable"),
     ("sect163k1", "carry-less, 192 bits, pclmul", "carry-less, any length, portable"),
-    ("gls254", "carry-less, 256 bits, pclmul", "carry-less, any length, portable"),
+    ("gls254", "two coordinates of 128 bits, pclmul", "carry-less, any length, portable"),
     ("smart-oef", "an element in one vector", "unrolled"),
     ("nogami-morikawa", "an element in one vector", "unrolled"),
     ("ecgfp5", "one 64-bit word", "one 64-bit word"),
@@ -71,6 +72,24 @@ fn check_the_core() {
     assert_marked(shared.expect("the keys go together").as_bytes());
 }
 
+/// What takes a secret without being a key operation.
+fn check_batches_and_powers() {
+    let secret = key(&Curve::named("P-256").expect("it is there"), 1);
+    let scalar = &secret.scalar()[..24];
+    for name in ["smart-oef", "nogami-morikawa", "ecgfp5", "B-163"] {
+        let curve = Curve::named(name).expect("it is in the catalogue");
+        let point = curve.random_points(1).next().expect("they are endless");
+        let count = if name == "smart-oef" || name == "nogami-morikawa" { 128 } else { 4 };
+        let jobs = vec![(scalar, &point); count];
+        assert_eq!(errors_in(|| curve.mul_batch(&jobs)).0, 0, "a batch leaks on {name}");
+    }
+    for notation in ["paff-large-32", "goldilocks5", "GF(2^255-19)", "GF(2^163)"] {
+        let field = FiniteField::new(notation).expect("it is a field");
+        let base = field.random_elements(1).next().expect("they are endless");
+        assert_eq!(errors_in(|| base.pow(scalar)).0, 0, "a power leaks in {notation}");
+    }
+}
+
 fn check_controls() {
     let (curve, tabled) =
         (Curve::named("P-256").expect("it is there"), subjects::with_log_tables());
@@ -97,6 +116,7 @@ pub fn run() {
     }
     assert!(leaky.is_empty(), "these leak: {leaky:#?}");
     check_the_core();
+    check_batches_and_powers();
     check_controls();
     println!("no leak on {count} curves or in the core, and every control was seen");
 }

@@ -1,5 +1,5 @@
 //! Welch's t between the times for one fixed input and for random ones, as in dudect. It runs on the
-//! real processor, so it also reaches the lanes of AVX-512 and VPCLMULQDQ, which Valgrind cannot run.
+//! real processor, so it also reaches AVX-512 and VPCLMULQDQ, which Valgrind cannot run.
 
 use dudect_bencher::ctbench::{BenchFn, BenchMetadata, BenchName, BenchOpts, run_benches_console};
 use dudect_bencher::rand::RngExt;
@@ -48,10 +48,12 @@ fn control(bench: (&mut CtRunner, &mut BenchRng)) {
 }
 
 pub fn run() {
-    let benches: [(_, BenchFn); 7] = [
+    let benches: [(_, BenchFn); 9] = [
         ("binary lanes", |runner, random| products("GF(2^233)", (runner, random))),
         ("long prime lanes", |runner, random| products("GF(2^255-19)", (runner, random))),
         ("64-bit lanes", |runner, random| products("goldilocks5", (runner, random))),
+        ("32-bit lanes", |runner, random| products("babybear4", (runner, random))),
+        ("ECDH on gls254", |runner, random| exchanges("gls254", (runner, random))),
         ("ECDH on B-163", |runner, random| exchanges("B-163", (runner, random))),
         ("ECDH on P-192", |runner, random| exchanges("P-192", (runner, random))),
         ("ECDH on smart-oef", |runner, random| exchanges("smart-oef", (runner, random))),

@@ -25,6 +25,16 @@ pub fn or_skip<T>(found: Option<T>, needed: &str) -> Option<T> {
     on_this_processor(found, needed)
 }
 
+/// As [`or_skip`], for instructions that every machine in CI has, unless `FIELDCURVE_OLD_PROCESSOR`
+/// says that it emulates one without them.
+pub fn with_instructions<T>(found: Option<T>, needed: &str) -> Option<T> {
+    if env::var_os("FIELDCURVE_OLD_PROCESSOR").is_none() {
+        return or_skip(found, needed);
+    }
+    assert!(found.is_none(), "the old processor has {needed}");
+    on_this_processor(found, needed)
+}
+
 /// As [`or_skip`], for instructions that a machine in CI may lack too.
 pub fn on_this_processor<T>(found: Option<T>, needed: &str) -> Option<T> {
     if found.is_none() {

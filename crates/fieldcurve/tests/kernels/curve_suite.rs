@@ -202,6 +202,16 @@ impl<F: Encoding, C: Curve<Field = F>> Suite<C> {
         let alone = scalars.chunks(F::Mask::LANES).map(|k| self.0.to_affine(&table.mul(k)));
         self.assert_products(&alone.collect::<Vec<_>>(), products, "table");
 
+        for (u, v) in (0..products.len()).flat_map(|u| [(u, u / 3), (u, products.len() - 1 - u)]) {
+            let Some(expected) =
+                products.iter().find(|(_, k, _)| *k == &products[u].1 + &products[v].1)
+            else {
+                continue;
+            };
+            let sum = self.0.to_affine(&table.mul_add_vartime(scalars[u], &base, scalars[v]));
+            assert_eq!(self.unpack(&sum, 0), expected.2, "interleaved: {u} and {v}");
+        }
+
         let covered = products.iter().take_while(|(_, k, _)| k.bits() as usize <= bits).count();
         for count in [covered, products.len()] {
             let mut slots = self.slots(&products[..count]);

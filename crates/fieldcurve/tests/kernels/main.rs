@@ -2,6 +2,7 @@
 
 mod counts;
 mod curve_suite;
+mod dispatch;
 mod field_suite;
 mod instances;
 mod protocols;

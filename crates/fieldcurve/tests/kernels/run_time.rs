@@ -50,7 +50,7 @@ const TINY: [&str; 17] = [
 ];
 
 /// With the catalogue, these reach every instance and every path of the builder.
-const LARGE: [&str; 36] = [
+const LARGE: [&str; 41] = [
     "GF(2^31+11)",
     "GF(2^64-59)",
     "GF(2^64+13)",
@@ -80,6 +80,11 @@ const LARGE: [&str; 36] = [
     "GF(2^32-99)[z]/(z^6+z^5+z^4+z^3+z^2+z+1)",
     "GF(2^31-2^27+1)[z]/(z^7-2*z-5)",
     "GF((2^31-1)^13)",
+    "GF((2^31-1)^17)",
+    "GF((2^32-5)^19)",
+    "GF(65521^23)",
+    "GF(2)[z]/(z^113+z^9+1)[u]/(u^2+u+1)",
+    "GF(2^67)[u]/(u^2+u+1)",
     "GF((2^32-5)^4)",
     "GF((2^61-1)^4)",
     "GF((2^61-1)^9)",
@@ -89,8 +94,9 @@ const LARGE: [&str; 36] = [
     "GF(2^127-1)[i]/(i^2+1)[v]/(v^3-5)[w]/(w^2-(i+2))",
 ];
 
-fn on_each_backend(notation: &str) -> [FiniteField; 2] {
-    [Backend::Auto, Backend::Portable].map(|backend| FiniteField::on(notation, backend).unwrap())
+fn on_each_backend(notation: &str) -> [FiniteField; 3] {
+    [Backend::Auto, Backend::Avx2, Backend::Portable]
+        .map(|backend| FiniteField::on(notation, backend).unwrap())
 }
 
 /// The field by default, by each method that applies, and by a few pairs of methods.
@@ -140,18 +146,18 @@ fn check_methods(fields: &[FiniteField], pairs: impl Iterator<Item = [BigUint; 2
 #[test]
 fn every_method_on_every_pair_of_a_tiny_field() {
     for notation in TINY {
-        let [field, portable] = on_each_backend(notation);
+        let [field, avx2, portable] = on_each_backend(notation);
         let order = u32::try_from(field.order()).unwrap();
         // Above 100 elements, each is still tried on both sides.
         let step = if order > 100 { 97 } else { 1 };
         let pairs =
             (0..order * order).step_by(step).map(|i| [(i / order).into(), (i % order).into()]);
-        check_methods(&[variants(&field), vec![portable]].concat(), pairs);
+        check_methods(&[variants(&field), vec![avx2, portable]].concat(), pairs);
     }
 }
 
 fn check_large(notation: &str) {
-    let [field, portable] = on_each_backend(notation);
+    let [field, avx2, portable] = on_each_backend(notation);
     let (definition, mut random) = (field.definition(), Random::new());
     let extremes = extreme_elements(definition).into_iter().map(|a| [a.clone(), a]);
     let others: Vec<_> =
@@ -159,7 +165,7 @@ fn check_large(notation: &str) {
     let mut fields = variants(&field);
     // Bit by bit, a large binary field takes seconds.
     fields.retain(|field| field.degree() < 200 || !field.kernel_description().contains("one bit"));
-    check_methods(&[fields, vec![portable]].concat(), others.into_iter().chain(extremes));
+    check_methods(&[fields, vec![avx2, portable]].concat(), others.into_iter().chain(extremes));
 }
 
 #[test]

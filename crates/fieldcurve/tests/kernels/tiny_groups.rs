@@ -55,10 +55,15 @@ fn every_curve_over_small_prime_fields() {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[test]
 fn every_curve_over_gf7_in_lanes() {
-    let simd = fieldcurve_oracle::or_skip(fieldcurve_core::arch::Avx2::detect(), "AVX2");
+    #[cfg(target_arch = "x86_64")]
+    use fieldcurve_core::arch::Avx2 as Vectors;
+    #[cfg(target_arch = "aarch64")]
+    use fieldcurve_core::arch::Neon as Vectors;
+
+    let simd = fieldcurve_oracle::with_instructions(Vectors::detect(), "eight lanes");
     let Some(simd) = simd else { return };
     let field = fieldcurve_core::field::LanePrime::new(simd, 7).unwrap();
     assert_eq!(every_curve(ShortWeierstrass::new, &field, &prime("7")), 7 * 7 - 7);

@@ -86,6 +86,10 @@ fn check(field: &FiniteField, length: usize) {
     assert_eq!(x.add(&y).unwrap(), each(&|a, b| a + b), "{field}");
     assert_eq!(x.sub(&y).unwrap(), each(&|a, b| a - b), "{field}");
     assert_eq!(x.mul(&y).unwrap(), each(&|a, b| a * b), "{field}");
+    for mut products in [y.clone(), crate::field("aes").array([]).unwrap()] {
+        x.mul_into(&y, &mut products).unwrap();
+        assert_eq!(products, each(&|a, b| a * b), "{field}");
+    }
     assert_eq!(x.inverses().unwrap().mul(&x).unwrap(), each(&|_, _| field.one()), "{field}");
 
     let dot = a.iter().zip(&b).fold(field.zero(), |sum, (a, b)| sum + a * b);
@@ -147,26 +151,4 @@ fn operands_lift_or_are_refused() {
     let (tower, base) = (array("qm31", 9), array("cm31", 9));
     assert!(tower.mul(&base).unwrap().iter().eq(tower.iter().zip(base.iter()).map(|(a, b)| a * b)));
     assert!(tower.mul(&array("qm31", 8)).is_err() && tower.dot(&array("babybear", 9)).is_err());
-}
-
-#[cfg(target_arch = "x86_64")]
-#[test]
-fn lanes_are_used_where_the_processor_has_them() {
-    let avx2 = is_x86_feature_detected!("avx2");
-    let ifma = is_x86_feature_detected!("avx512ifma");
-    let vpclmulqdq = is_x86_feature_detected!("vpclmulqdq");
-    let expectations: [(_, &[_], _, _); 6] = [
-        (Backend::Auto, &["m31", "qm31", "tower-5b", "oef-5", "oef-13", "paff-large-32"], avx2, 8),
-        (Backend::Auto, &["goldilocks", "oef-1", "oef-2", "GF(2^521-1)[i]/(i^2+1)"], ifma, 8),
-        (Backend::Auto, &["aes", "composite-176", "GF(2^571)[u]/(u^2+u+1)"], vpclmulqdq, 4),
-        (Backend::Avx2, &["goldilocks5", "oef-3", "GF((2^61-1)^9)"], avx2, 4),
-        (Backend::Avx2, &["goldilocks", "goldilocks2", "oef-1"], true, 1),
-        (Backend::Portable, &["m31", "goldilocks5", "oef-1", "aes"], true, 1),
-    ];
-    for (backend, notations, is_present, lanes) in expectations {
-        for notation in notations {
-            let found = FiniteField::on(notation, backend).unwrap().lanes();
-            assert_eq!(found, if is_present { lanes } else { 1 }, "{notation} on {backend:?}");
-        }
-    }
 }

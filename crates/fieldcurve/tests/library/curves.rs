@@ -39,6 +39,10 @@ fn agrees(gp: &mut Gp, curve: &Curve) {
     let sum = products.iter().fold(curve.infinity(), |sum, product| sum + product);
     assert_eq!(curve.msm_vartime(&jobs).unwrap(), sum);
 
+    let bytes: Vec<_> = jobs.iter().map(|(k, _)| k.magnitude().to_bytes_be()).collect();
+    let secret: Vec<_> = bytes.iter().zip(&jobs).map(|(k, (_, p))| (&k[..], p)).collect();
+    assert_eq!(curve.mul_batch(&secret).unwrap(), products, "{curve}");
+
     let (p, long) = (&jobs[1].1, -jobs[1].0.pow(2));
     let product = p.mul_vartime(&long);
     check(&long, p, &product);

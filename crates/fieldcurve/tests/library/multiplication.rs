@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use fieldcurve::internals::Backend;
-use fieldcurve::{BigInt, Curve, Error, FiniteField, Method, Multiplication};
+use fieldcurve::{BigInt, BigUint, Curve, Error, FiniteField, Method, Multiplication};
 use fieldcurve_oracle::{Gp, records};
 
-use crate::{generator, named};
+use crate::curves::{choose, in_pari};
+use crate::{generator, named, pari};
 
 fn on(curve: &Curve, backend: Backend) -> Curve {
     curve.over(&FiniteField::on(&curve.field().to_string(), backend).unwrap()).unwrap()
@@ -132,6 +133,53 @@ fn a_batch_of_any_length_keeps_its_order() {
                 let jobs: Vec<_> =
                     (0..length).map(|k| ((factor * k).into(), base.clone())).collect();
                 assert_eq!(curve.mul_batch_vartime(&jobs).unwrap(), expected[..length]);
+
+                // Every third scalar is padded, and so goes with others.
+                let padded = |(i, (k, _)): (usize, &(BigInt, _))| {
+                    [vec![0; if i % 3 == 0 { 9 } else { 0 }], k.magnitude().to_bytes_be()].concat()
+                };
+                let scalars: Vec<_> = jobs.iter().enumerate().map(padded).collect();
+                let jobs: Vec<_> = scalars.iter().map(|k| (&k[..], base)).collect();
+                assert_eq!(curve.mul_batch(&jobs).unwrap(), expected[..length]);
+            }
+        }
+    }
+}
+
+/// Scalars at the edges of the rounding, on points outside the subgroup too, in batches that take the
+/// projective and the affine way.
+#[test]
+fn split_scalars_agree_with_pari() {
+    let Some(mut gp) = pari::start() else { return };
+    for name in ["nogami-morikawa", "gls254", "lim-hwang-subfield-13", "lim-hwang-subfield-7"] {
+        let curve = named(name);
+        pari::choose(&mut gp, curve.field());
+        choose(&mut gp, &curve);
+        let (order, q) = (curve.order().unwrap(), curve.frobenius_map().unwrap().0);
+        let length = order.bits().div_ceil(64) as usize * 8;
+        let edges = [0_u8.into(), 1_u8.into(), q / 2_u8, q.clone(), order / 2_u8, order - 1_u8];
+        let edges =
+            edges.into_iter().chain([order.clone(), (BigUint::from(1_u8) << (8 * length)) - 1_u8]);
+        let scalars = edges.chain(curve.field().random_elements(1).map(|a| a.to_integer()));
+        let points = curve.random_points(2).take(18).chain([curve.infinity()]);
+
+        let mut cases = Vec::new();
+        for (k, p) in scalars.zip(points) {
+            let bytes = k.to_bytes_be();
+            let bytes = [vec![0; length - bytes.len()], bytes].concat();
+            let product = p.mul(&bytes);
+            let question = format!("ellmul(E, {}, {k}) == {}", in_pari(&p), in_pari(&product));
+            assert_eq!(gp.text(&question), "1", "{k} times {p:?}");
+            cases.push((bytes, p, product));
+        }
+        for curve in
+            [Backend::Auto, Backend::Avx2, Backend::Portable].map(|backend| on(&curve, backend))
+        {
+            for count in [2, 19, 130] {
+                let cases = cases.iter().cycle().take(count);
+                let jobs: Vec<_> = cases.clone().map(|(k, p, _)| (&k[..], p)).collect();
+                let products = curve.mul_batch(&jobs).unwrap();
+                assert!(products.iter().eq(cases.map(|(.., product)| product)), "{name}, {count}");
             }
         }
     }
@@ -175,6 +223,7 @@ fn foreign_points_are_refused() {
     assert!(matches!(curve.point(&x, &crate::field("m31").one()), Err(Error::Mismatch(_))));
     let jobs = [(1.into(), generator(&other))];
     assert!(matches!(curve.mul_batch_vartime(&jobs), Err(Error::NotOnCurve(_))));
+    assert!(matches!(curve.mul_batch(&[(&[1], &jobs[0].1)]), Err(Error::NotOnCurve(_))));
     assert!(matches!(curve.msm_vartime(&jobs), Err(Error::NotOnCurve(_))));
     assert_ne!(curve.infinity(), other.infinity());
 }
@@ -186,22 +235,5 @@ fn the_portable_backend_uses_no_tuned_kernel() {
     {
         let kernel = on(&named(name), Backend::Portable).kernel();
         assert_eq!((kernel.instructions, kernel.lanes, kernel.variant), ("portable", 1, variant));
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[test]
-fn tuned_kernels_are_chosen_where_the_processor_has_them() {
-    let expectations = [
-        ("secp192r1", "mulx", is_x86_feature_detected!("bmi2")),
-        ("smart-oef", "avx2", is_x86_feature_detected!("avx2")),
-        ("smart-binary", "pclmulqdq", fieldcurve_core::arch::Pclmul::detect().is_some()),
-    ];
-    for (name, instructions, present) in expectations {
-        let curve = on(&named(name), Backend::Auto);
-        assert_eq!(curve.kernel().instructions, if present { instructions } else { "portable" });
-    }
-    for (name, _) in Curve::catalogue().take(30) {
-        assert_eq!(named(name).kernel().lanes, named(name).field().lanes(), "{name}");
     }
 }

@@ -160,10 +160,19 @@ fn every_powering_gives_every_power() {
 fn the_powerings_agree_in_large_fields() {
     let all_ones =
         field("GF(2^32-99)[z]/(z^6+z^5+z^4+z^3+z^2+z+1)").with(Method::NormalBasis).unwrap();
-    for field in ["paff-large-16", "oef-2", "oef-1", "GF(251^6)", "GF(2^163)", "tower-1b"]
-        .map(field)
-        .into_iter()
-        .chain([all_ones])
+    for field in [
+        "paff-large-16",
+        "paff-large-64",
+        "goldilocks5",
+        "oef-2",
+        "oef-1",
+        "GF(251^6)",
+        "GF(2^163)",
+        "tower-1b",
+    ]
+    .map(field)
+    .into_iter()
+    .chain([all_ones])
     {
         let base = field.random_elements(3).next().unwrap();
         let random = field.random_elements(4).take(2).map(|element| element.to_integer());
@@ -185,6 +194,14 @@ fn the_powerings_agree_in_large_fields() {
                     Some(&expected),
                     "{:?} in {field}",
                     table.method()
+                );
+            }
+            let bytes = exponent.magnitude().to_bytes_be();
+            for padding in [0, 1, 3 * bytes.len()] {
+                assert_eq!(
+                    base.pow(&[&vec![0; padding], &bytes[..]].concat()),
+                    expected,
+                    "{field}"
                 );
             }
             assert_eq!(base.pow_vartime(&exponent), Some(expected));

@@ -42,12 +42,13 @@ fn agrees(gp: &mut Gp, field: &FiniteField) {
         field.degree()
     ));
     let exponent = BigInt::from(b.to_integer()) * -12345;
-    let results: [(Element, &str); 9] = [
+    let results: [(Element, &str); 10] = [
         (&a + &b, "a + b"),
         (&a - &b, "a - b"),
         (&a * &b, "a * b"),
         (&a / &b, "a / b"),
         (a.pow_vartime(&exponent).unwrap(), &format!("a^({exponent})")),
+        (a.pow(&exponent.magnitude().to_bytes_be()), &format!("a^abs({exponent})")),
         (a.frobenius(1), "a^P"),
         (a.frobenius(-1), "a^(P^(n - 1))"),
         (a.norm(), "a^((P^n - 1) / (P - 1))"),

@@ -4,11 +4,12 @@ use std::cell::Cell;
 
 use fieldcurve::FiniteField;
 use fieldcurve::internals::{FieldDefinition, PlainField};
-use fieldcurve_core::arch::{Carryless, Multiplier, Portable};
+use fieldcurve_core::arch::{Carryless, CarrylessPairs, Multiplier, Portable};
 use fieldcurve_core::curve::{BinaryWeierstrass, ShortWeierstrass};
 use fieldcurve_core::field::{
-    BinaryField, Counting, Encoding, Extension, Montgomery, P192, P224, P256, P384, PrimeField,
-    PseudoMersenne, Quadratic, Solinas, SolinasPrime, WordField, WordPrime,
+    BinaryField, BinaryQuadratic, Counting, Encoding, Extension, Montgomery, MontgomeryP256, P192,
+    P224, P256, P384, PrimeField, PseudoMersenne, Quadratic, Solinas, SolinasPrime, WordField,
+    WordPrime,
 };
 use fieldcurve_core::internals::{ClassicalPrime, WordReduction};
 use fieldcurve_core::{Limb, NativeLimb};
@@ -27,7 +28,7 @@ const PRIMES_OF_32_BITS: [&str; 2] = ["2^31+11", "2^32-5"];
 const PRIMES_TO_64_BITS: [&str; 4] = ["5", "2^61-1", "2^64-2^32+1", "2^64-59"];
 
 /// Binomials, trinomials and dense moduli.
-const EXTENSIONS: [&str; 24] = [
+const EXTENSIONS: [&str; 29] = [
     "cm31",
     "GF(3^2)",
     "GF(2^32-5)[z]/(z^2+1)",
@@ -36,6 +37,11 @@ const EXTENSIONS: [&str; 24] = [
     "GF(7)[z]/(z^3-2)",
     "GF(3^3)",
     "GF(251^3)",
+    "babybear4",
+    "koalabear4",
+    "GF(5)[z]/(z^4-2)",
+    "GF(2^31-1)[z]/(z^4-z^2-1)",
+    "GF(2^31-1)[z]/(z^8-z^4-1)",
     "babybear5",
     "koalabear5",
     "goldilocks5",
@@ -128,7 +134,7 @@ fn extensions<B: WordField + Encoding>(base: impl Fn(&FieldDefinition) -> Option
         )*};
     }
     use field_suite::check;
-    degrees!(2 => check, 3 => check, 5 => check, 6 => with_odd_curve, 8 => check);
+    degrees!(2 => check, 3 => check, 4 => check, 5 => check, 6 => with_odd_curve, 8 => check);
 }
 
 /// A cubic step over a quadratic one, and Nogami and Morikawa's three steps.
@@ -216,9 +222,18 @@ macro_rules! binary_fields {
         binary_field::<_, { limbs!(64) }, 1>(cpu, FULL_WORD);
         binary_field::<_, { limbs!(163) }, { limbs!(64) }>(cpu, B163);
         binary_field::<_, { limbs!(191) }, { limbs!(191) }>(cpu, B191_REVERSED);
-        binary_field::<_, { limbs!(233) }, { limbs!(128) }>(cpu, B233);
+        let field = BinaryField::<_, { limbs!(233) }, { limbs!(128) }>::new(cpu, B233).unwrap();
+        with_binary_curve(&field, &binary(B233));
         binary_field::<_, { limbs!(571) }, 1>(cpu, B571);
     }};
+}
+
+/// Tails of one limb, of one limb and a bit, and of two.
+fn binary_quadratic<C: CarrylessPairs>(cpu: C) {
+    for [degree, middle] in [[127, 1], [127, 63], [113, 9], [127, 126], [89, 38], [65, 18]] {
+        let definition = definition(&format!("GF(2)[z]/(z^{degree}+z^{middle}+1)[u]/(u^2+u+1)"));
+        with_binary_curve(&BinaryQuadratic::new(cpu, &[degree, middle, 0]).unwrap(), &definition);
+    }
 }
 
 #[test]
@@ -304,6 +319,7 @@ fn prime_fields_in_32_bit_limbs() {
 #[test]
 fn prime_fields_in_64_bit_limbs() {
     prime_fields!(WIDE, 64);
+    field_suite::check(&PrimeField::new(WIDE, MontgomeryP256), &prime(NIST[2]));
 }
 
 #[test]
@@ -316,108 +332,10 @@ fn binary_fields_in_64_bit_limbs() {
     binary_fields!(WIDE, 64);
 }
 
-#[cfg(target_arch = "x86_64")]
-mod x86_64 {
-    use fieldcurve_core::arch::{Avx2, DigitSimd, Ifma, Mulx, Pclmul, Vpclmul};
-    use fieldcurve_core::field::{LanePrime, LongLanePrime, PackedExtension, WideLanePrime};
-    use fieldcurve_oracle::{on_this_processor, or_skip};
-
-    use super::*;
-
-    /// GF(p), if p fits a lane.
-    fn lane_prime(simd: Avx2, definition: &FieldDefinition) -> Option<LanePrime<Avx2>> {
-        LanePrime::new(simd, u32::try_from(&definition.characteristic).ok()?).ok()
-    }
-
-    #[test]
-    fn lanes_in_avx2() {
-        let Some(simd) = or_skip(Avx2::detect(), "AVX2") else { return };
-        for definition in PRIMES_TO_31_BITS.map(prime) {
-            with_odd_curve(&lane_prime(simd, &definition).unwrap(), &definition);
-        }
-        extensions(|definition| lane_prime(simd, definition));
-        towers(|definition| lane_prime(simd, definition));
-        for definition in PRIMES_TO_31_BITS.iter().chain(&PRIMES_OF_32_BITS).map(|p| prime(p)) {
-            let field = LanePrime::full(simd, u32::try_from(&definition.order).unwrap());
-            field_suite::check(&field.unwrap(), &definition);
-        }
-    }
-
-    #[test]
-    fn packed_extensions_in_avx2() {
-        let Some(simd) = or_skip(Avx2::detect(), "AVX2") else { return };
-        macro_rules! degrees {
-            ($($degree:literal => $suite:path),*) => {$(
-                let kernel = |field: &FieldDefinition| match &field.steps[0].modulus.tail[..] {
-                    [(0, w)] => Some(PackedExtension::<_, $degree>::new(lane_prime(simd, field)?, w.try_into().ok()?)),
-                    _ => None,
-                };
-                each_of_degree($degree, kernel, $suite);
-                let kernel = |field: &FieldDefinition| {
-                    let base = word_prime::<u32>(field)?;
-                    let tail = step_over::<_, $degree>(&base, field, 0).map(|term| base.residues(&term, 0));
-                    Some(PackedExtension::with_tail(lane_prime(simd, field)?, tail))
-                };
-                each_of_degree($degree, kernel, field_suite::check);
-            )*};
-        }
-        use field_suite::check;
-        degrees!(2 => check, 3 => check, 5 => check, 6 => with_odd_curve, 8 => check);
-    }
-
-    fn wide_lanes<S: DigitSimd, const D: usize>(simd: S) {
-        let lanes = |field: &FieldDefinition| {
-            WideLanePrime::<_, D>::new(simd, u64::try_from(&field.characteristic).ok()?).ok()
-        };
-        for definition in PRIMES_TO_64_BITS.map(prime) {
-            field_suite::check(&lanes(&definition).unwrap(), &definition);
-        }
-        let kernel = |field: &_| {
-            let base = lanes(field)?;
-            Some(Extension::<_, 5>::new(base, step_over(&base, field, 0)))
-        };
-        each_of_degree(5, kernel, field_suite::check);
-    }
-
-    fn long_lanes<S: DigitSimd, const D: usize>(simd: S, primes: &[&str]) {
-        for definition in primes.iter().map(|p| prime(p)) {
-            let field = LongLanePrime::<_, D>::new(simd, &definition.order.to_bytes_be());
-            field_suite::check(&field.unwrap(), &definition);
-        }
-    }
-
-    #[test]
-    fn digits_in_avx2() {
-        let Some(simd) = or_skip(Avx2::detect(), "AVX2") else { return };
-        wide_lanes::<_, 3>(simd);
-        long_lanes::<_, 7>(simd, &PRIMES_TO_192_BITS);
-        long_lanes::<_, 8>(simd, &[NIST[1]]);
-    }
-
-    #[test]
-    fn digits_in_ifma() {
-        let Some(simd) = on_this_processor(Ifma::detect(), "AVX-512 IFMA") else { return };
-        wide_lanes::<_, 2>(simd);
-        long_lanes::<_, 4>(simd, &PRIMES_TO_192_BITS);
-        long_lanes::<_, 2>(simd, &["2^104-17", "2^89-1"]);
-        long_lanes::<_, 11>(simd, &["2^521-1"]);
-    }
-
-    #[test]
-    fn binary_fields_in_vpclmulqdq() {
-        let Some(cpu) = on_this_processor(Vpclmul::detect(), "VPCLMULQDQ") else { return };
-        binary_fields!(cpu, 64);
-    }
-
-    #[test]
-    fn prime_fields_in_mulx() {
-        let Some(cpu) = or_skip(Mulx::detect(), "BMI2") else { return };
-        prime_fields!(cpu, 64);
-    }
-
-    #[test]
-    fn binary_fields_in_pclmulqdq() {
-        let Some(cpu) = or_skip(Pclmul::detect(), "PCLMULQDQ") else { return };
-        binary_fields!(cpu, 64);
-    }
+#[test]
+fn a_quadratic_step_in_portable_pairs() {
+    binary_quadratic(WIDE);
 }
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod tuned;

@@ -1,0 +1,107 @@
+//! Each field gets the kernel that this processor allows, and curves on it multiply rightly.
+
+use fieldcurve::internals::Backend;
+use fieldcurve::{BigInt, Curve, FiniteField, Multiplication};
+
+/// What the kernels for vectors, for carry-less products and for long integers call their
+/// instructions, by the standard library's own detection.
+fn expected_instructions() -> [&'static str; 3] {
+    #[cfg(target_arch = "x86_64")]
+    let tuned = [
+        ("avx2", is_x86_feature_detected!("avx2")),
+        ("pclmulqdq", is_x86_feature_detected!("pclmulqdq") && is_x86_feature_detected!("avx")),
+        ("mulx", is_x86_feature_detected!("adx") && is_x86_feature_detected!("avx2")),
+    ];
+    #[cfg(target_arch = "aarch64")]
+    let tuned =
+        [("neon", true), ("pmull", std::arch::is_aarch64_feature_detected!("pmull")), ("", false)];
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let tuned = [("", false); 3];
+
+    let is_tuned = Backend::from_environment().unwrap() != Backend::Portable;
+    tuned.map(|(name, is_present)| if is_present && is_tuned { name } else { "portable" })
+}
+
+/// The scripts that emulate a processor name its instructions in `FIELDCURVE_EXPECTED`.
+#[test]
+fn tuned_kernels_are_chosen_where_the_processor_has_them() {
+    let chosen = ["smart-oef", "smart-binary", "secp192r1"]
+        .map(|name| Curve::named(name).unwrap().kernel().instructions);
+    assert_eq!(chosen, expected_instructions());
+    if let Ok(expected) = std::env::var("FIELDCURVE_EXPECTED") {
+        assert_eq!(chosen.join(" "), expected);
+    }
+}
+
+#[test]
+fn lanes_are_used_where_the_processor_has_them() {
+    #[cfg(target_arch = "x86_64")]
+    let [avx2, ifma, vpclmulqdq] = [
+        is_x86_feature_detected!("avx2"),
+        is_x86_feature_detected!("avx512ifma"),
+        is_x86_feature_detected!("vpclmulqdq"),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let [avx2, ifma, vpclmulqdq] = [false; 3];
+    let vectors = avx2 || cfg!(target_arch = "aarch64");
+
+    let words = &["m31", "qm31", "tower-5b", "oef-5", "oef-13", "paff-large-32"];
+    let expectations: [(_, &[_], _, _); 7] = [
+        (Backend::Auto, words, vectors, if ifma { 16 } else { 8 }),
+        (Backend::Avx2, words, vectors, 8),
+        (Backend::Auto, &["goldilocks", "oef-1", "oef-2", "GF(2^521-1)[i]/(i^2+1)"], ifma, 8),
+        (Backend::Auto, &["aes", "composite-176", "GF(2^571)[u]/(u^2+u+1)"], vpclmulqdq, 4),
+        (Backend::Avx2, &["goldilocks5", "oef-3", "GF((2^61-1)^9)"], avx2, 4),
+        (Backend::Avx2, &["goldilocks", "goldilocks2", "oef-1"], true, 1),
+        (Backend::Portable, &["m31", "goldilocks5", "oef-1", "aes"], true, 1),
+    ];
+    for (backend, notations, is_present, lanes) in expectations {
+        for notation in notations {
+            let found = FiniteField::on(notation, backend).unwrap().lanes();
+            assert_eq!(found, if is_present { lanes } else { 1 }, "{notation} on {backend:?}");
+        }
+    }
+    for (name, _) in Curve::catalogue().take(30) {
+        let curve = Curve::named(name).unwrap();
+        assert_eq!(curve.kernel().lanes, curve.field().lanes(), "{name}");
+    }
+}
+
+/// A curve for each instance of the curve code. The reference is double-and-add on the portable kernel.
+#[test]
+fn every_engine_multiplies_alone_and_in_a_batch() {
+    let names = [
+        "P-192",
+        "prime192v2",
+        "brainpoolP192r1",
+        "P-256",
+        "brainpoolP256r1",
+        "P-384",
+        "secp256k1",
+        "P-521",
+        "smart-oef",
+        "nogami-morikawa",
+        "lim-hwang-subfield-13",
+        "ecgfp5",
+        "B-163",
+        "K-233",
+        "B-283",
+        "B-571",
+        "gls254",
+    ];
+    for name in names {
+        let curve = Curve::named(name).unwrap();
+        let portable = FiniteField::on(&curve.field().to_string(), Backend::Portable).unwrap();
+        let (p, k) = (curve.random_points(1).next().unwrap(), curve.order().unwrap() / 3_u8);
+        let reference = curve.over(&portable).unwrap().lift(&p).unwrap();
+        let expected = reference.mul_by_vartime(&BigInt::from(k.clone()), Multiplication::Binary);
+        let (expected, k) = (expected.unwrap(), k.to_bytes_be());
+        assert_eq!(p.mul(&k), expected, "{name}");
+        let count = curve.field().lanes().max(2);
+        assert_eq!(
+            curve.mul_batch(&vec![(&k[..], &p); count]).unwrap(),
+            vec![expected; count],
+            "{name}"
+        );
+    }
+}

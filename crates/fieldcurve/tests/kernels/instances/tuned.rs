@@ -1,0 +1,130 @@
+//! The same suites on the kernels that are tuned for this architecture.
+
+#[cfg(target_arch = "x86_64")]
+use fieldcurve_core::arch::{Avx2 as Vectors, Pclmul as Clmul};
+use fieldcurve_core::arch::{Cpu, Simd};
+#[cfg(target_arch = "aarch64")]
+use fieldcurve_core::arch::{Neon as Vectors, Pmull as Clmul};
+use fieldcurve_core::field::{LanePrime, PackedExtension};
+use fieldcurve_oracle::with_instructions;
+
+use super::*;
+
+/// GF(p), if p fits a lane.
+fn lane_prime<S: Simd>(simd: S, definition: &FieldDefinition) -> Option<LanePrime<S>> {
+    LanePrime::new(simd, u32::try_from(&definition.characteristic).ok()?).ok()
+}
+
+fn primes_and_extensions_in_lanes<S: Simd>(simd: S) {
+    for definition in PRIMES_TO_31_BITS.map(prime) {
+        with_odd_curve(&lane_prime(simd, &definition).unwrap(), &definition);
+    }
+    extensions(|definition| lane_prime(simd, definition));
+    for definition in PRIMES_TO_31_BITS.iter().chain(&PRIMES_OF_32_BITS).map(|p| prime(p)) {
+        let field = LanePrime::full(simd, u32::try_from(&definition.order).unwrap());
+        field_suite::check(&field.unwrap(), &definition);
+    }
+}
+
+#[test]
+fn eight_lanes() {
+    let Some(simd) = with_instructions(Vectors::detect(), Vectors::NAME) else { return };
+    primes_and_extensions_in_lanes(simd);
+    towers(|definition| lane_prime(simd, definition));
+}
+
+#[test]
+fn packed_extensions() {
+    let Some(simd) = with_instructions(Vectors::detect(), Vectors::NAME) else { return };
+    macro_rules! degrees {
+        ($($degree:literal => $suite:path),*) => {$(
+            let kernel = |field: &FieldDefinition| match &field.steps[0].modulus.tail[..] {
+                [(0, w)] => Some(PackedExtension::<_, $degree>::new(lane_prime(simd, field)?, w.try_into().ok()?)),
+                _ => None,
+            };
+            each_of_degree($degree, kernel, $suite);
+            let kernel = |field: &FieldDefinition| {
+                let base = word_prime::<u32>(field)?;
+                let tail = step_over::<_, $degree>(&base, field, 0).map(|term| base.residues(&term, 0));
+                Some(PackedExtension::with_tail(lane_prime(simd, field)?, tail))
+            };
+            each_of_degree($degree, kernel, field_suite::check);
+        )*};
+    }
+    use field_suite::check;
+    degrees!(2 => check, 3 => check, 4 => check, 5 => check, 6 => with_odd_curve, 8 => check);
+}
+
+#[test]
+fn carry_less_products() {
+    let Some(cpu) = with_instructions(Clmul::detect(), Clmul::NAME) else { return };
+    binary_fields!(cpu, 64);
+    binary_quadratic(cpu);
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86_64 {
+    use fieldcurve_core::arch::{Avx2, Avx512, DigitSimd, Ifma, Mulx, Vpclmul};
+    use fieldcurve_core::field::{LongLanePrime, WideLanePrime};
+    use fieldcurve_oracle::on_this_processor;
+
+    use super::*;
+
+    #[test]
+    fn sixteen_lanes() {
+        let Some(simd) = on_this_processor(Avx512::detect(), "AVX-512") else { return };
+        primes_and_extensions_in_lanes(simd);
+    }
+
+    fn wide_lanes<S: DigitSimd, const D: usize>(simd: S) {
+        let lanes = |field: &FieldDefinition| {
+            WideLanePrime::<_, D>::new(simd, u64::try_from(&field.characteristic).ok()?).ok()
+        };
+        for definition in PRIMES_TO_64_BITS.map(prime) {
+            field_suite::check(&lanes(&definition).unwrap(), &definition);
+        }
+        let kernel = |field: &_| {
+            let base = lanes(field)?;
+            Some(Extension::<_, 5>::new(base, step_over(&base, field, 0)))
+        };
+        each_of_degree(5, kernel, field_suite::check);
+    }
+
+    fn long_lanes<S: DigitSimd, const D: usize>(simd: S, primes: &[&str]) {
+        for definition in primes.iter().map(|p| prime(p)) {
+            let field = LongLanePrime::<_, D>::new(simd, &definition.order.to_bytes_be());
+            field_suite::check(&field.unwrap(), &definition);
+        }
+    }
+
+    #[test]
+    fn digits_in_avx2() {
+        let Some(simd) = with_instructions(Avx2::detect(), "AVX2") else { return };
+        wide_lanes::<_, 3>(simd);
+        long_lanes::<_, 7>(simd, &PRIMES_TO_192_BITS);
+        long_lanes::<_, 8>(simd, &[NIST[1]]);
+    }
+
+    #[test]
+    fn digits_in_ifma() {
+        let Some(simd) = on_this_processor(Ifma::detect(), "AVX-512 IFMA") else { return };
+        wide_lanes::<_, 2>(simd);
+        long_lanes::<_, 4>(simd, &PRIMES_TO_192_BITS);
+        long_lanes::<_, 2>(simd, &["2^104-17", "2^89-1"]);
+        long_lanes::<_, 11>(simd, &["2^521-1"]);
+    }
+
+    #[test]
+    fn binary_fields_in_vpclmulqdq() {
+        let Some(cpu) = on_this_processor(Vpclmul::detect(), "VPCLMULQDQ") else { return };
+        binary_fields!(cpu, 64);
+        binary_quadratic(cpu);
+    }
+
+    #[test]
+    fn prime_fields_in_mulx() {
+        let Some(cpu) = with_instructions(Mulx::detect(), "BMI2 and ADX") else { return };
+        prime_fields!(cpu, 64);
+        field_suite::check(&PrimeField::new(cpu, MontgomeryP256), &prime(NIST[2]));
+    }
+}
