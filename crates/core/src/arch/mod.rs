@@ -27,17 +27,28 @@ pub use x86_64::{Avx2, Avx512, Ifma, Mulx, Pclmul, Vpclmul};
 pub(crate) use primitives::{CarrylessOps, DigitOps, MultiplierOps, SimdOps};
 pub(crate) use primitives::{CpuOps, PairOps, WithPairOps};
 
+/// `value`, with its origin hidden from the optimiser if it fits one register.
+#[inline(always)]
+pub(crate) fn opaque_word(value: u64) -> u64 {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    {
+        let mut word = value;
+        // SAFETY: the assembly is a comment.
+        unsafe {
+            core::arch::asm!("/* {} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags));
+        }
+        word
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    value
+}
+
 /// All ones if `value` is true, else zero, in a way that the optimiser cannot see through.
 #[inline(always)]
 pub(crate) fn opaque_mask(value: bool) -> usize {
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     {
-        let mut mask = usize::from(value).wrapping_neg();
-        // SAFETY: the assembly is a comment.
-        unsafe {
-            core::arch::asm!("/* {} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags));
-        }
-        mask
+        opaque_word(u64::from(value).wrapping_neg()) as usize
     }
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     {

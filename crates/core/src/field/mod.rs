@@ -56,6 +56,10 @@ pub trait Field: Clone {
     /// The result of a comparison.
     type Mask: Mask;
 
+    /// Whether inverting all lanes at once beats taking them apart to share one inversion.
+    #[doc(hidden)]
+    const INVERTS_LANES_CHEAPLY: bool = false;
+
     /// Calls `body` from a function compiled for the processor that this field was built for.
     ///
     /// Every operation is right without it, but may then pay a call for each vector instruction.

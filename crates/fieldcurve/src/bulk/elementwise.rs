@@ -95,8 +95,7 @@ impl View<'_> {
     pub fn inverses(&self, effort: Effort<'_>) -> Result<Store, Error> {
         let field = self.field();
         Store::filled(field, (self.length(), field.tile_length()), effort, &|range, to, _| {
-            let inverses =
-                field.blocks().inverses(self.own_tile(range.clone()).into_buffer(), range.len());
+            let inverses = field.blocks().inverses(&self.own_tile(range.clone()), range.len());
             to.copy_from_slice(
                 &inverses.map_err(|zero| Error::DivisionByZero { index: range.start + zero })?,
             );

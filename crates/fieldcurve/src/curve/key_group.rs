@@ -1,7 +1,7 @@
 //! A curve as a group for the protocols of the core.
 
 use fieldcurve_core::Scalar;
-use fieldcurve_core::arch::Portable;
+use fieldcurve_core::arch::{Multiplier, Portable};
 use fieldcurve_core::field::{Encoding, Montgomery, PrimeField};
 use fieldcurve_core::internals::{GroupOps, Order};
 use fieldcurve_core::protocol::KeyError;
@@ -69,9 +69,8 @@ impl KeyGroup {
     fn scalars(&self) -> &Scalars {
         self.0.0.scalars.get_or_init(|| {
             let n = self.0.subgroup_order().expect("`new` saw it");
-            let order = (residues::<4>(n).or_else(|| residues::<6>(n)))
-                .or_else(|| residues::<9>(n))
-                .or_else(|| residues::<MOST_LIMBS>(n));
+            let order = self.tuned_residues(n).or_else(|| residues(Portable::new(), n));
+            let order = order.or_else(|| in_limbs::<_, MOST_LIMBS>(Portable::new(), n));
             // Its search divides, and is better over before any secret is at hand.
             self.0.splitter(n.bits() as usize);
             Scalars {
@@ -81,11 +80,31 @@ impl KeyGroup {
             }
         })
     }
+
+    #[cfg(target_arch = "x86_64")]
+    fn tuned_residues(&self, n: &BigUint) -> Option<Box<dyn Order>> {
+        residues(
+            fieldcurve_core::arch::Mulx::detect().filter(|_| self.0.field().kernel().is_tuned())?,
+            n,
+        )
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    fn tuned_residues(&self, _n: &BigUint) -> Option<Box<dyn Order>> {
+        None
+    }
 }
 
-fn residues<const N: usize>(n: &BigUint) -> Option<Box<dyn Order>> {
-    let reduction = Montgomery::<u64, N>::new(&n.to_bytes_be()).ok()?;
-    Some(Box::new(PrimeField::new(Portable::new(), reduction)))
+fn residues<C: Multiplier<Limb = u64>>(cpu: C, n: &BigUint) -> Option<Box<dyn Order>> {
+    (in_limbs::<C, 4>(cpu, n).or_else(|| in_limbs::<C, 6>(cpu, n)))
+        .or_else(|| in_limbs::<C, 9>(cpu, n))
+}
+
+fn in_limbs<C: Multiplier<Limb = u64>, const N: usize>(
+    cpu: C,
+    n: &BigUint,
+) -> Option<Box<dyn Order>> {
+    Some(Box::new(PrimeField::new(cpu, Montgomery::<u64, N>::new(&n.to_bytes_be()).ok()?)))
 }
 
 fn finite(point: Bare) -> Option<Bare> {

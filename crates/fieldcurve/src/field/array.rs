@@ -145,7 +145,7 @@ impl Array {
     ///
     /// If an element is zero.
     pub fn inverses(&self) -> Result<Self, Error> {
-        let inverses = self.field.blocks().inverses(self.blocks.clone(), self.length);
+        let inverses = self.field.blocks().inverses(&self.blocks, self.length);
         Ok(self.with_blocks(inverses.map_err(|index| Error::DivisionByZero { index })?))
     }
 

@@ -7,33 +7,32 @@ use fieldcurve_core::field::Field;
 use super::Element;
 use crate::kernel::{Buffer, Kernel};
 
+/// Writes the result for two of a kernel's elements.
+trait Operation: Fn(&Kernel, &[u8], &[u8], &mut [u8]) {}
+impl<T: Fn(&Kernel, &[u8], &[u8], &mut [u8])> Operation for T {}
+
 impl Element {
     /// Reuses this element's hold on its field, which is most of a small product's cost.
     #[inline]
     #[track_caller]
-    fn combine(&mut self, other: &Self, operation: impl Fn(&Kernel, &[u8], &[u8], &mut [u8])) {
-        let lifted;
-        let other = match self.field.shares_kernel(&other.field) {
-            true => other,
-            false => {
-                lifted = self.meet(other);
-                &lifted
-            }
-        };
+    fn combine(&mut self, other: &Self, operation: impl Operation) {
+        if !self.field.shares_kernel(&other.field) {
+            return self.combine_across_fields(other, operation);
+        }
         self.value.update(|a, result| operation(other.kernel(), a, &other.value, result));
     }
 
-    /// Moves this element to the larger of the two fields, and gives the `other` there.
+    /// Moves both to the larger of their fields first.
     #[cold]
+    #[inline(never)]
     #[track_caller]
-    fn meet(&mut self, other: &Self) -> Self {
-        match self.in_common_field(other) {
-            Ok((a, b)) => {
-                *self = a;
-                b
-            }
+    fn combine_across_fields(&mut self, other: &Self, operation: impl Operation) {
+        let (a, b) = match self.in_common_field(other) {
+            Ok(pair) => pair,
             Err(error) => panic!("{error}"),
-        }
+        };
+        *self = a;
+        self.value.update(|a, result| operation(b.kernel(), a, &b.value, result));
     }
 }
 

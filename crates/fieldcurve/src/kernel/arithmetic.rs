@@ -42,6 +42,12 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
         unreachable!("an element with one lane is selected as bytes")
     }
 
+    /// Writes the inverse of one block, if its lanes are better inverted side by side than apart.
+    /// Returns whether they are.
+    fn invert(&self, _block: &[u8], _inverse: &mut [u8]) -> bool {
+        false
+    }
+
     /// An `Arc<dyn Operations<Inline<N>>>`, if it has such [operations](super::by_value).
     fn by_value(self: Arc<Self>) -> Option<Box<dyn Any>> {
         None

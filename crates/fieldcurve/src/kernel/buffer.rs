@@ -46,16 +46,26 @@ impl Buffer {
         Self::filled(bytes.len(), |copy| copy.copy_from_slice(bytes))
     }
 
-    /// Replaces its bytes by those that `compute` writes, given the old ones.
+    /// Lets `compute` write over its bytes, given a copy of them.
     #[inline]
     pub(crate) fn update(&mut self, compute: impl FnOnce(&[u8], &mut [u8])) {
         if self.heap.is_some() {
-            *self = Self::filled(self.length, |new| compute(self, new));
-            return;
+            return self.update_on_heap(compute);
         }
-        let mut new = Self::zeroed(self.length.min(INLINE_BYTES));
-        compute(&self.inline[..new.length], &mut new);
-        self.inline = new.inline;
+        // A copy of the new bytes would have to wait for the narrower stores that wrote them.
+        let mut old = [Chunk::zeroed(); INLINE_BYTES.div_ceil(CHUNK)];
+        let old = &mut bytemuck::cast_slice_mut(&mut old)[..INLINE_BYTES];
+        old.copy_from_slice(&self.inline);
+        let length = self.length.min(INLINE_BYTES);
+        compute(&old[..length], &mut self.inline[..length]);
+    }
+
+    #[inline(never)]
+    fn update_on_heap(&mut self, compute: impl FnOnce(&[u8], &mut [u8])) {
+        with_scratch(self.length, |old| {
+            old.copy_from_slice(self);
+            compute(old, self);
+        });
     }
 
     /// The pieces, end to end.

@@ -25,14 +25,7 @@ pub(crate) struct Indirect<S, M> {
 impl<S: Storage, M: Mask> Indirect<S, M> {
     /// `None` unless the kernel has such lanes, and a block fits the storage.
     pub(crate) fn new(kernel: &Kernel) -> Option<Self> {
-        let blocks = kernel.blocks_for::<M>();
-        if blocks.lanes != M::LANES || blocks.size > S::CAPACITY {
-            return None;
-        }
-        let arithmetic = match kernel.lanes().filter(|_| M::LANES > 1) {
-            Some(lanes) => lanes.arithmetic.clone(),
-            None => kernel.0.arithmetic.clone(),
-        };
+        let (blocks, arithmetic) = kernel.arithmetic_for::<M>(S::CAPACITY)?;
         let one =
             S::written(blocks.size, |one| one.copy_from_slice(&blocks.broadcast(&kernel.one())));
         let (operations, size) = (by_value::operations(arithmetic.clone()), blocks.size);
@@ -66,13 +59,8 @@ impl<S: Storage, M: Mask> Field for Indirect<S, M> {
     }
 
     fn invert(&self, a: &S) -> S {
-        let size = self.size;
-        if M::LANES == 1 {
-            return S::written(size, |inverse| self.kernel.write_inverse(a.bytes(size), inverse));
-        }
-        let is_zero = self.is_zero(a);
-        let inverses = self.kernel.blocks().invert(self.select(is_zero, &self.one, a).bytes(size));
-        self.select(is_zero, a, &S::written(size, |block| block.copy_from_slice(&inverses)))
+        let blocks = self.kernel.blocks_for::<M>();
+        S::written(self.size, |inverse| blocks.write_inverse(a.bytes(self.size), inverse))
     }
 
     #[inline]

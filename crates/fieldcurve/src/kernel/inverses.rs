@@ -2,44 +2,59 @@
 
 use super::{Arithmetic, Buffer, with_scratch};
 
-/// Enough elements in a row to hide a product's latency and the call through the pointer.
-const ROW: usize = 16;
+/// Enough bytes in a row to hide a product's latency and the call through the pointer.
+const ROW_BYTES: usize = 256;
+const MOST_IN_A_ROW: usize = 16;
 
-/// The inverses of `elements`, none of which is zero in any lane, given a way to `invert` one.
-/// Cost: three products each.
-pub(crate) fn invert_all(
+/// Writes the inverse of one element over zeros.
+type Invert<'a> = &'a dyn Fn(&[u8], &mut [u8]);
+
+/// The inverses of `elements`, given a way to `invert` one. Cost: three products each. A zero gives
+/// zeros in all of its lane.
+pub(crate) fn invert_all(field: &dyn Arithmetic, elements: &[u8], invert: Invert<'_>) -> Buffer {
+    Buffer::filled(elements.len(), |inverses| write_inverses(field, elements, inverses, invert))
+}
+
+fn write_inverses(
     field: &dyn Arithmetic,
     elements: &[u8],
-    invert: &dyn Fn(&[u8]) -> Buffer,
-) -> Buffer {
-    let size = field.size();
-    let row = match elements.len() / size {
-        0 => return Buffer::zeroed(0),
-        1 => return invert(elements),
-        2..=ROW => size,
-        _ => ROW * size,
+    inverses: &mut [u8],
+    invert: Invert<'_>,
+) {
+    let (size, length) = (field.size(), elements.len());
+    let width = ROW_BYTES.div_ceil(size).clamp(2, MOST_IN_A_ROW) * size;
+    let row = match length {
+        0 => return,
+        _ if length == size => return invert(elements, inverses),
+        _ if length <= width => size,
+        _ => width,
     };
 
-    // Each place first holds the product of the elements above it in its column.
-    let mut results = Buffer::zeroed(elements.len());
-    let mut running = Buffer::copy_of(&elements[..row]);
-    for (elements, above) in elements.chunks(row).zip(results.chunks_mut(row)).skip(1) {
-        let running = &mut running[..elements.len()];
-        above.copy_from_slice(running);
-        field.mul(above, elements, running);
+    // Each place first holds the product of its element and those above it in its column.
+    let starts = (row..length).step_by(row);
+    inverses[..row].copy_from_slice(&elements[..row]);
+    for start in starts.clone() {
+        let ((above, rest), count) = (inverses.split_at_mut(start), row.min(length - start));
+        field.mul(&above[start - row..][..count], &elements[start..][..count], &mut rest[..count]);
     }
 
-    let mut running = invert_all(field, &running, invert);
-    with_scratch(row, |scratch| {
-        for (elements, above) in elements.chunks(row).zip(results.chunks_mut(row)).skip(1).rev() {
-            let (running, scratch) =
-                (&mut running[..elements.len()], &mut scratch[..elements.len()]);
-            field.mul(running, above, scratch);
-            above.copy_from_slice(scratch);
-            field.mul(running, elements, scratch);
-            running.copy_from_slice(scratch);
+    with_scratch(2 * row, |scratch| {
+        let (mut totals, mut running) = scratch.split_at_mut(row);
+        // The columns past the end of the last row end in the one before.
+        let (last, short) = (&inverses[length - row..], length % row);
+        totals[..short].copy_from_slice(&last[row - short..]);
+        totals[short..].copy_from_slice(&last[..row - short]);
+        write_inverses(field, totals, running, invert);
+
+        for start in starts.rev() {
+            let ((above, rest), count) = (inverses.split_at_mut(start), row.min(length - start));
+            field.mul(&running[..count], &elements[start..][..count], &mut totals[..count]);
+            field.mul(&running[..count], &above[start - row..][..count], &mut rest[..count]);
+            if count < row {
+                totals[count..].copy_from_slice(&running[count..]);
+            }
+            (totals, running) = (running, totals);
         }
+        inverses[..row].copy_from_slice(running);
     });
-    results[..row].copy_from_slice(&running);
-    results
 }

@@ -85,6 +85,17 @@ impl Kernel {
         if M::LANES == 1 { self.singles() } else { self.blocks() }
     }
 
+    /// That layout and its arithmetic, if the kernel has such lanes and a block fits the `capacity`.
+    pub(super) fn arithmetic_for<M: Mask>(
+        &self,
+        capacity: usize,
+    ) -> Option<(Blocks<'_>, Arc<dyn Arithmetic>)> {
+        let blocks = self.blocks_for::<M>();
+        let lanes = self.lanes().filter(|_| M::LANES > 1);
+        let arithmetic = lanes.map_or(&self.0.arithmetic, |lanes| &lanes.arithmetic);
+        (blocks.lanes == M::LANES && blocks.size <= capacity).then(|| (blocks, arithmetic.clone()))
+    }
+
     fn singles(&self) -> Blocks<'_> {
         let (arithmetic, size) = (self.arithmetic(), self.size());
         Blocks { field: self, packing: None, arithmetic, lanes: 1, size }
@@ -153,26 +164,50 @@ impl Blocks<'_> {
 
     /// The inverses of the first `length` elements, with zeros after them, for one inversion; or the
     /// index of the first zero.
-    pub(crate) fn inverses(self, mut blocks: Buffer, length: usize) -> Result<Buffer, usize> {
-        self.pad(&mut blocks, length, &self.field.one());
-        let mut inverses = invert_all(self.arithmetic, &blocks, &|block| self.invert(block));
-        let is_zero = |blocks, index| self.field.is_zero_vartime(&self.get(blocks, index));
-        // One zero spoils them all.
-        if length > 0 && is_zero(&inverses, 0) {
-            return Err((0..length).position(|index| is_zero(&blocks, index)).unwrap_or(0));
+    pub(crate) fn inverses(self, blocks: &[u8], length: usize) -> Result<Buffer, usize> {
+        let padded;
+        let blocks = if length.is_multiple_of(self.lanes) {
+            blocks
+        } else {
+            padded = Buffer::filled(blocks.len(), |padded| {
+                padded.copy_from_slice(blocks);
+                self.pad(padded, length, &self.field.one());
+            });
+            &padded
+        };
+        let mut inverses = invert_all(self.arithmetic, blocks, &|block, inverse| {
+            self.write_inverse(block, inverse);
+        });
+        // A zero spoils all of its lane, and so shows in the first block.
+        let spoiled =
+            inverses.get(..self.size).map_or(0, |first| self.arithmetic.zero_lanes(first));
+        if spoiled << (u32::BITS as usize - self.lanes) != 0 {
+            let is_zero = |index| self.field.is_zero_vartime(&self.get(blocks, index));
+            return Err((0..length).position(is_zero).unwrap_or(0));
         }
         self.pad(&mut inverses, length, &self.field.zero());
         Ok(inverses)
     }
 
-    /// The inverse of each lane, none of which is zero, for one inversion.
-    pub(crate) fn invert(self, block: &[u8]) -> Buffer {
-        let lanes: Vec<_> = (0..self.lanes).map(|lane| self.get(block, lane)).collect();
-        let inverses = self.field.inverses(&Buffer::joined(lanes.iter().map(|lane| &**lane)));
-        Buffer::filled(self.size, |block| {
-            for (lane, inverse) in inverses.chunks(self.field.size()).enumerate() {
-                self.set(block, lane, inverse);
-            }
-        })
+    /// Writes the inverse of each lane over zeros, or zero for zero, for one inversion.
+    pub(crate) fn write_inverse(self, block: &[u8], inverse: &mut [u8]) {
+        let Some(packing) = self.packing else {
+            return self.field.write_inverse(block, inverse);
+        };
+        if self.arithmetic.invert(block, inverse) {
+            return;
+        }
+        let (zeros, size) = (self.arithmetic.zero_lanes(block), self.field.size());
+        let mut units = Buffer::copy_of(block);
+        self.arithmetic.assign_lanes(zeros, &mut units, &self.broadcast(&self.field.one()));
+        let inverses = self.field.inverses(&Buffer::filled(self.lanes * size, |elements| {
+            (elements.chunks_mut(size).enumerate())
+                .for_each(|(lane, element)| packing.get(&units, lane, element));
+        }));
+        inverses
+            .chunks(size)
+            .enumerate()
+            .for_each(|(lane, element)| packing.set(inverse, lane, element));
+        self.arithmetic.assign_lanes(zeros, inverse, block);
     }
 }

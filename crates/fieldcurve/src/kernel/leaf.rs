@@ -61,6 +61,14 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
         for_each_element!(self.0, a, b => self.0.select(mask, b, a));
     }
 
+    fn invert(&self, block: &[u8], inverse: &mut [u8]) -> bool {
+        if const { F::INVERTS_LANES_CHEAPLY } {
+            *bytemuck::from_bytes_mut(inverse) = self.0.invert(bytemuck::from_bytes(block));
+            return true;
+        }
+        false
+    }
+
     fn by_value(self: Arc<Self>) -> Option<Box<dyn Any>> {
         self.in_its_class()
     }

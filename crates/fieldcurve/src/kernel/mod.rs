@@ -21,6 +21,7 @@ mod inverses;
 mod lanes;
 mod leaf;
 mod linear;
+mod padded;
 mod port;
 mod step;
 mod storage;
@@ -50,6 +51,7 @@ pub(crate) use self::inverses::invert_all;
 pub(crate) use self::lanes::Blocks;
 use self::lanes::Lanes;
 pub(crate) use self::linear::LinearMap;
+pub(crate) use self::padded::Padded;
 pub(crate) use self::port::Port;
 pub(crate) use self::step::EuclidVariant;
 pub(crate) use self::storage::{CacheLine, Inline, Storage};
@@ -195,6 +197,11 @@ impl Kernel {
         self.0.is_chosen
     }
 
+    /// Whether it is tuned for this processor, and computes as it likes.
+    pub(crate) fn is_tuned(&self) -> bool {
+        self.instructions() != <Portable>::NAME && !self.is_chosen()
+    }
+
     /// As [`Representation::swaps_coordinates`].
     pub(crate) fn swaps_coordinates(&self, power: usize) -> bool {
         self.0.representation.swaps_coordinates(power)
@@ -290,9 +297,7 @@ impl Kernel {
 
     /// The inverses of `elements`, none of which is zero, for one inversion.
     pub(crate) fn inverses(&self, elements: &[u8]) -> Buffer {
-        invert_all(self.arithmetic(), elements, &|a| {
-            self.result(|inverse| self.write_inverse(a, inverse))
-        })
+        invert_all(self.arithmetic(), elements, &|a, inverse| self.write_inverse(a, inverse))
     }
 
     /// Writes `a^(p^power)`, for a power above 0 and below the degree.

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use bytemuck::{bytes_of, bytes_of_mut};
 use fieldcurve_core::Mask;
 use fieldcurve_core::arch::Carryless;
 use fieldcurve_core::field::{BinaryField, Field};
@@ -9,7 +10,7 @@ use fieldcurve_core::field::{BinaryField, Field};
 use super::binary::BinaryLimbs;
 use super::by_value::Stored;
 use super::leaf::{Leaf, Plain};
-use super::{Blocks, Buffer, Indirect, Kernel, Storage, with_scratch};
+use super::{Blocks, Buffer, Indirect, Kernel, Padded, Storage, with_scratch};
 
 type Load<F> = Box<dyn Fn(&[u8]) -> <F as Field>::Element + Send + Sync>;
 type Store<F> = Box<dyn Fn(&<F as Field>::Element, &mut [u8]) + Send + Sync>;
@@ -88,6 +89,26 @@ impl<C: Carryless<Limb = u64>, const N: usize> Port<BinaryField<C, N, N>> {
     /// If the kernel is this binary field of the core.
     pub(crate) fn binary(kernel: &Kernel) -> Option<Self> {
         Self::of_type::<BinaryLimbs<C, N>>(kernel)
+    }
+}
+
+impl<L: Plain> Port<Padded<L>> {
+    /// If the kernel's elements or blocks fit those of the `ring` for its prime.
+    pub(crate) fn padded(kernel: &Kernel, ring: impl FnOnce(u32) -> Option<L>) -> Option<Self> {
+        Some(Self {
+            field: Padded::new(kernel, ring)?,
+            is_indirect: false,
+            kernel: kernel.clone(),
+            size: kernel.blocks_for::<L::Mask>().size,
+            load: Box::new(|block| {
+                let mut element = bytemuck::Zeroable::zeroed();
+                bytes_of_mut(&mut element)[..block.len()].copy_from_slice(block);
+                element
+            }),
+            store: Box::new(|element, block| {
+                block.copy_from_slice(&bytes_of(element)[..block.len()])
+            }),
+        })
     }
 }
 

@@ -91,8 +91,24 @@ impl<const N: usize, A: Clone + Send + Sync + 'static> Storage for Inline<N, A> 
 /// Writes entry `index` of a `table`, and reads them all.
 #[inline(always)]
 pub(super) fn look_up(table: &[u8], index: usize, entry: &mut [u8]) {
-    for (i, at) in places(table.len(), entry.len()).enumerate() {
-        assign_if(Bit::new(i == index), entry, &table[at]);
+    // A piece stays in registers while the whole table passes.
+    const PIECE: usize = 128;
+    let size = entry.len();
+    let (pieces, rest) = entry.as_chunks_mut::<PIECE>();
+    for (start, piece) in (0..).step_by(PIECE).zip(&mut *pieces) {
+        let mut chosen = [0_u64; PIECE / 8];
+        for (i, at) in places(table.len(), size).enumerate() {
+            let mask = i64::from(Bit::new(i == index).to_bits().cast_signed()).cast_unsigned();
+            let words: [u64; PIECE / 8] =
+                bytemuck::pod_read_unaligned(&table[at.start + start..][..PIECE]);
+            chosen.iter_mut().zip(words).for_each(|(chosen, word)| *chosen |= mask & word);
+        }
+        *piece = bytemuck::cast(chosen);
+    }
+    if !rest.is_empty() {
+        for (i, at) in places(table.len(), size).enumerate() {
+            assign_if(Bit::new(i == index), rest, &table[at.end - rest.len()..at.end]);
+        }
     }
 }
 

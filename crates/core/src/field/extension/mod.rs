@@ -125,6 +125,8 @@ impl<B: WordField, const N: usize> Field for Extension<B, N> {
     type Element = [B::Element; N];
     type Mask = B::Mask;
 
+    const INVERTS_LANES_CHEAPLY: bool = B::INVERTS_LANES_CHEAPLY;
+
     #[inline(always)]
     fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
         self.base.enter(body)

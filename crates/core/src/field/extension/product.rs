@@ -101,7 +101,7 @@ impl<B: WordField, const N: usize> Extension<B, N> {
                 )
             };
         }
-        // Stable Rust cannot write the bound 2N.
+        // Stable Rust cannot write the bound 2N, and one sum of over 16 terms would not be unrolled.
         if const { N <= 2 } {
             at_most!(4)
         } else if const { N <= 4 } {
@@ -111,7 +111,12 @@ impl<B: WordField, const N: usize> Extension<B, N> {
         } else if const { N <= 8 } {
             at_most!(15)
         } else {
-            at_most!(usize::MAX)
+            let sum = self.base.sum_of_products::<N>(
+                direct,
+                #[inline(always)]
+                |i| (&a[first + i], &b[k - first - i]),
+            );
+            self.base.add(&sum, &self.base.sum_of_products::<N>(count, more))
         }
     }
 
@@ -128,18 +133,20 @@ impl<B: WordField, const N: usize> Extension<B, N> {
     ) -> [B::Element; N] {
         let (base, degree) = (&self.base, (*degree).clamp(1, N - 1));
         enter!(self, {
-            // Entry j is at index N + j.
-            let copy = || coefficients!(a, k in 0 => b[k].clone());
-            let (mut below, mut above) = ([copy(), copy()], [copy(), copy()]);
-            let (below, above) = (below.as_flattened_mut(), above.as_flattened_mut());
-            for shift in 1..N {
-                let top = &above[2 * N - shift];
-                below[N - shift] = w.times(base, top);
-                above[N + degree - shift] =
-                    base.add(&below[N + degree - shift], &u.times(base, top));
+            // The coefficients that leave at the top, of which the lower ones have wrapped before
+            let mut leaving = b.clone();
+            for j in (1..degree).rev() {
+                leaving[j] = base.add(&b[j], &u.times(base, &leaving[N + j - degree]));
             }
+            // Entry j is at index N + j.
+            let below = [w.times_from(base, &leaving, 1), b.clone()];
+            let (mut above, middle) = ([b.clone(), b.clone()], u.times_from(base, &leaving, 1));
+            let (below, above) = (below.as_flattened(), above.as_flattened_mut());
+            unrolled!(j in 0..N - 1, at most N => {
+                above[degree + 1 + j] = base.add(&below[degree + 1 + j], &middle[1 + j]);
+            });
             coefficients!(a, k in 0 => {
-                let entries = if k < degree { &*below } else { &*above };
+                let entries = if k < degree { below } else { &*above };
                 base.sum_of_products::<N>(
                     N,
                     #[inline(always)]

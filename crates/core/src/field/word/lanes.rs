@@ -222,6 +222,8 @@ impl<S: Simd, const FULL: bool> Field for LanePrime<S, FULL> {
     type Element = S::Vector;
     type Mask = S::Mask;
 
+    const INVERTS_LANES_CHEAPLY: bool = true;
+
     #[inline(always)]
     fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
         self.simd.enter(body)

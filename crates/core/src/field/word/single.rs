@@ -1,6 +1,7 @@
 //! One element of a word-sized prime field, in portable code.
 
 use super::{WordField, encoding_by_digits};
+use crate::arch::opaque_word;
 use crate::error::ParameterError;
 use crate::field::{Encoding, Field, pow_vartime};
 use crate::limb::{self, Limb, Unsigned};
@@ -19,12 +20,23 @@ pub struct WordPrime<L> {
     one: L,
     /// R^2 mod p.
     pub(super) r_squared: L,
+    /// The most products whose sum is below R^2 and below 2p*R.
+    short_terms: u32,
 }
 
 /// 1/p mod R, R mod p and R^2 mod p, for R = 2^`bits`.
 const fn constants(p: u64, bits: usize) -> [u64; 3] {
     let one = (1 << bits) % p as u128;
     [limb::invert_odd(p), one as u64, (one * one % p as u128) as u64]
+}
+
+/// A lower bound on both 2R/p and R^2/p^2.
+const fn short_terms(p: u64, bits: usize) -> u32 {
+    match bits as u32 + p.leading_zeros() - u64::BITS {
+        0 => 1,
+        spare @ ..30 => 2 << spare,
+        _ => 1 << 30,
+    }
 }
 
 macro_rules! at_compile_time {
@@ -38,7 +50,8 @@ macro_rules! at_compile_time {
             pub const fn fixed(p: $limb) -> Self {
                 assert!(p % 2 == 1 && p != 1, "the kernel needs an odd prime");
                 let [p_inverse, one, r_squared] = constants(p as u64, <$limb>::BITS as usize);
-                Self { p, p_inverse: p_inverse as _, one: one as _, r_squared: r_squared as _ }
+                let short_terms = short_terms(p as u64, <$limb>::BITS as usize);
+                Self { p, p_inverse: p_inverse as _, one: one as _, r_squared: r_squared as _, short_terms }
             }
 
             /// The element `integer` modulo p, for a public constant.
@@ -62,7 +75,7 @@ impl<L: Limb> WordPrime<L> {
             return Err(ParameterError::EvenPrime);
         }
         let [p_inverse, one, r_squared] = constants(p.to_u64(), L::BITS).map(L::truncate);
-        Ok(Self { p, p_inverse, one, r_squared })
+        Ok(Self { p, p_inverse, one, r_squared, short_terms: short_terms(p.to_u64(), L::BITS) })
     }
 
     /// Montgomery's reduction: `(high*R + low) / R mod p`, for `high < p`.
@@ -75,6 +88,15 @@ impl<L: Limb> WordPrime<L> {
         let (_, multiple) = L::split(low.mul_low(self.p_inverse).mul_wide(self.p));
         high.sub_mod(multiple, self.p)
     }
+}
+
+/// Adds `product` to `sum`, and the carry to `top`. Seeing all the carries, the optimiser would
+/// gather and count them, which takes longer than the products.
+#[inline(always)]
+fn accumulate<L: Limb>(sum: &mut L::Double, top: &mut L, product: L::Double) {
+    let carry;
+    (*sum, carry) = sum.add_carry(product, false);
+    *top = L::truncate(opaque_word(top.add_carry(L::ZERO, carry).0.to_u64()));
 }
 
 impl<L: Limb> Field for WordPrime<L> {
@@ -107,8 +129,8 @@ impl<L: Limb> Field for WordPrime<L> {
         self.reduce(low, high)
     }
 
-    /// The sum takes three limbs, top*R^2 + middle*R + low. Each power of R is replaced by its
-    /// residue, and as that of R is below R/2 and below p, the result is below R^2 and below 2p*R.
+    /// The sum takes three limbs, top*R^2 + middle*R + low. Unless it is short, each power of R is
+    /// replaced by its residue. That of R is below R/2 and below p, so the result is short.
     #[inline(always)]
     fn sum_of_products<'a, const MOST: usize>(
         &self,
@@ -119,16 +141,17 @@ impl<L: Limb> Field for WordPrime<L> {
         let (mut sum, mut top) = (L::Double::ZERO, L::ZERO);
         unrolled!(i in 0..terms, at most MOST => {
             let (a, b) = factors(i);
-            let carry;
-            (sum, carry) = sum.add_carry(a.mul_wide(*b), false);
-            top = top.add_carry(L::ZERO, carry).0;
+            accumulate(&mut sum, &mut top, a.mul_wide(*b));
         });
         let (mut low, mut high) = L::split(sum);
         if terms > 1 {
-            let parts = [high.mul_wide(self.one), top.mul_wide(self.r_squared)];
-            let shortened =
-                parts.iter().fold(L::join(low, L::ZERO), |sum, &part| sum.add_carry(part, false).0);
-            (low, high) = L::split(shortened);
+            if terms > self.short_terms as usize {
+                let parts = [high.mul_wide(self.one), top.mul_wide(self.r_squared)];
+                let shortened = parts
+                    .iter()
+                    .fold(L::join(low, L::ZERO), |sum, &part| sum.add_carry(part, false).0);
+                (low, high) = L::split(shortened);
+            }
             high = high.sub_mod(self.p, self.p);
         }
         self.reduce(low, high)

@@ -1,5 +1,6 @@
-//! Short names for the fields that get curve code of their own.
+//! The fields that get curve code of their own.
 
+use fieldcurve_core::arch::Simd;
 #[cfg(target_arch = "x86_64")]
 pub(super) use fieldcurve_core::arch::{
     Avx2 as Vectors, Avx512, Ifma, Mulx as Integers, Pclmul as Clmul, Vpclmul as Pairs,
@@ -11,15 +12,32 @@ pub(super) use fieldcurve_core::arch::{
 #[cfg(target_arch = "x86_64")]
 pub(super) use fieldcurve_core::field::LongLanePrime;
 use fieldcurve_core::field::{
-    self, Extension, LanePrime, Montgomery, MontgomeryP256, PackedExtension, PrimeField,
+    self, Extension, Field, LanePrime, Montgomery, MontgomeryP256, PackedExtension, PrimeField,
     PseudoMersenne, Solinas,
 };
 pub(super) use fieldcurve_core::field::{BinaryField, BinaryQuadratic};
+
+use crate::kernel::{Kernel, Padded, Port};
 
 pub(super) type P192 = PrimeField<Integers, Solinas<field::P192, u64, 3>, 3>;
 pub(super) type P256 = PrimeField<Integers, MontgomeryP256, 4>;
 pub(super) type General<const N: usize> = PrimeField<Integers, Montgomery<u64, N>, N>;
 pub(super) type Folding<const N: usize> = PrimeField<Integers, PseudoMersenne<u64, N>, N>;
 pub(super) type Packed<const N: usize> = PackedExtension<Vectors, N>;
-pub(super) type SexticLanes<S> = Extension<LanePrime<S>, 6>;
 pub(super) type Binary<const N: usize> = BinaryField<Clmul, N, N>;
+
+/// Any field of up to eight words of 31 bits.
+pub(super) fn padded(kernel: &Kernel) -> Option<Port<Padded<Packed<8>>>> {
+    Port::padded(kernel, |p| Some(Packed::new(LanePrime::new(Vectors::detect()?, p).ok()?, 1)))
+}
+
+/// The same in the lanes of `simd`.
+pub(super) fn padded_lanes<S: Simd>(
+    kernel: &Kernel,
+    simd: Option<S>,
+) -> Option<Port<Padded<Extension<LanePrime<S>, 8>>>> {
+    Port::padded(kernel, |p| {
+        let base = LanePrime::new(simd?, p).ok()?;
+        Some(Extension::fixed_binomial(base, base.one()))
+    })
+}

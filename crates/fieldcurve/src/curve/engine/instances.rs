@@ -69,6 +69,9 @@ pub(in crate::curve) fn compiled(model: &Model) -> Option<Arc<dyn Multiplier>> {
         Form::Short => {
             first_of!(short(model): Port::<P256>::plain, Port::<General<4>>::plain, Port::<General<6>>::plain);
             first_of!(short(model): Port::<Folding<4>>::plain, Port::<Folding<9>>::plain);
+            if Port::<Packed<6>>::plain(model.kernel()).is_none() {
+                first_of!(short(model): padded);
+            }
         }
         Form::Binary => {
             first_of!(binary(model): Port::<Binary<4>>::binary, Port::<Binary<5>>::binary, Port::<Binary<9>>::binary);
@@ -84,12 +87,12 @@ pub(in crate::curve) fn in_lanes(model: &Model) -> Option<Arc<dyn Multiplier>> {
     match model.form {
         Form::Short => {
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            first_of!(short(model): Port::<SexticLanes<Vectors>>::plain);
+            first_of!(short(model): |kernel| padded_lanes(kernel, Vectors::detect()));
             #[cfg(target_arch = "x86_64")]
-            first_of!(short(model): Port::<LongLanePrime<Ifma, 4>>::plain);
-            first_of!(short(model): blocks::<8, 256>, blocks::<8, 448>, blocks::<8, 768>);
+            first_of!(short(model): |kernel| padded_lanes(kernel, Avx512::detect()), Port::<LongLanePrime<Ifma, 4>>::plain);
+            first_of!(short(model): blocks::<8, 448>, blocks::<8, 768>);
             #[cfg(target_arch = "x86_64")]
-            first_of!(short(model): Port::<SexticLanes<Avx512>>::plain, blocks::<16, 512>, blocks::<16, 1024>, blocks::<4, 256>);
+            first_of!(short(model): blocks::<16, 1024>, blocks::<4, 256>);
         }
         #[cfg(target_arch = "x86_64")]
         Form::Binary => {

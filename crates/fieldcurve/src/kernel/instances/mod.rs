@@ -12,7 +12,7 @@ use bytemuck::Pod;
 use fieldcurve_core::arch::{Carryless, Multiplier, Portable};
 use fieldcurve_core::field::{
     Extension, Field, Montgomery, MontgomeryP256, P192, P224, P256, PrimeField, PseudoMersenne,
-    Quadratic, Reduction, Solinas, SolinasPrime, WordField, WordPrime, pow_vartime,
+    Quadratic, Reduction, Solinas, SolinasPrime, WordPrime, pow_vartime,
 };
 use fieldcurve_core::internals::{ClassicalPrime, WordReduction, conjugate_product};
 use num_bigint::{BigInt, BigUint};
@@ -235,20 +235,18 @@ fn array_of<E: Pod, const N: usize>(coefficients: &[Buffer]) -> [E; N] {
 
 /// An extension of a word-sized prime, if its degree has an instance.
 pub(super) fn extension(word: Word, tail: &[Buffer], backend: Backend) -> Option<Specialised> {
-    fn scalar<B: Plain + WordField<Element: Send + Sync>>(
-        base: B,
-        tail: &[Buffer],
-    ) -> Option<Specialised> {
-        for_size!(tail.len(), N in [2, 3, 4, 5, 6, 7, 8] => {
-            let field = Extension::<_, N>::new(base, array_of(tail));
-            Some(Specialised::new(field, "unrolled, with one reduction for each coefficient".into()))
-        })
+    macro_rules! scalar {
+        ($base:ident, $degrees:tt) => {
+            for_size!(tail.len(), N in $degrees => {
+                let field = Extension::<_, N>::new($base, array_of(tail));
+                Some(Specialised::new(field, "unrolled, with one reduction for each coefficient".into()))
+            })
+        };
     }
     match word {
-        Word::Narrow(base) => {
-            tuned::packed_extension(base, tail, backend).or_else(|| scalar(base, tail))
-        }
-        Word::Wide(base) => scalar(base, tail),
+        Word::Narrow(base) => tuned::packed_extension(base, tail, backend)
+            .or_else(|| scalar!(base, [2, 3, 4, 5, 6, 7, 8])),
+        Word::Wide(base) => scalar!(base, [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]),
     }
 }
 

@@ -107,16 +107,27 @@ pub(super) fn packed_extension(
     tail: &[Buffer],
     backend: Backend,
 ) -> Option<Specialised> {
-    let vectors =
-        LanePrime::new(allowed(Vectors::detect(), backend)?, base.characteristic() as u32).ok()?;
     let residue = |term: &Buffer| base.residues(bytemuck::from_bytes(term), 0);
-    let (residues, description) =
-        (tail.iter().map(residue).collect::<Vec<_>>(), "an element in one vector".into());
-    for_size!(tail.len(), N in [4, 5, 6, 7, 8] => Some(if residues[1..].iter().all(|&term| term == 0) {
-        Specialised::new(PackedExtension::<_, N>::new(vectors, residues[0]), description)
-    } else {
-        Specialised::new(PackedExtension::<_, N, _>::with_tail(vectors, residues.try_into().ok()?), description)
-    }))
+    let (p, tail) = (base.characteristic() as u32, tail.iter().map(residue).collect::<Vec<_>>());
+    let simd = allowed(Vectors::detect(), backend)?;
+    for_size!(tail.len(), N in [3, 4, 5, 6, 7, 8] => packed::<_, N>(simd, p, &tail))
+        .or_else(|| wider!(x86_64::packed_extension(p, &tail, backend)))
+}
+
+/// For the residues of a `tail` of `N` terms.
+pub(super) fn packed<S: Simd, const N: usize>(
+    simd: S,
+    p: u32,
+    tail: &[u64],
+) -> Option<Specialised> {
+    let (lanes, description) = (LanePrime::new(simd, p).ok()?, "an element in one vector".into());
+    Some(match tail[1..].iter().all(|&term| term == 0) {
+        true => Specialised::new(PackedExtension::<_, N>::new(lanes, tail[0]), description),
+        false => Specialised::new(
+            PackedExtension::<_, N, _>::with_tail(lanes, tail.try_into().ok()?),
+            description,
+        ),
+    })
 }
 
 pub(super) fn vector_extension(

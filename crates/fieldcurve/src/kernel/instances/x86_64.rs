@@ -9,9 +9,10 @@ use fieldcurve_core::arch::{Avx2, Avx512, Ifma, Mulx, Vpclmul};
 use fieldcurve_core::field::{BinaryField, Extension, LanePrime, LongLanePrime, WideLanePrime};
 use num_bigint::BigUint;
 
-use super::tuned::{allowed, extension_over};
+use super::tuned::{allowed, extension_over, packed};
 use super::{
-    PORTABLE, Typed, TypedVisitor, array_of, for_size, montgomery, several_words, visit_if,
+    PORTABLE, Specialised, Typed, TypedVisitor, array_of, for_size, montgomery, several_words,
+    visit_if,
 };
 use crate::kernel::digit_packing::DigitPacking;
 use crate::kernel::leaf::{Leaf, Plain};
@@ -69,6 +70,10 @@ pub(super) fn prime(p: &BigUint, backend: Backend, any_form: bool) -> Option<Par
 pub(super) fn binary_lanes<const N: usize>(exponents: &[usize]) -> Option<Lanes> {
     let field = BinaryField::<_, N, N>::new(Vpclmul::detect()?, exponents).ok()?;
     Some(Lanes::transposed::<u64>(Arc::new(Leaf::<_>(field)), 4))
+}
+
+pub(super) fn packed_extension(p: u32, tail: &[u64], backend: Backend) -> Option<Specialised> {
+    for_size!(tail.len(), N in [9, 10, 11, 12, 13, 14, 15] => packed::<_, N>(avx512(backend)?, p, tail))
 }
 
 pub(super) fn lane_extension(

@@ -65,6 +65,11 @@ impl<S: Simd, const N: usize> Shape<S> for Dense<S, N> {
             let a = spread::<S, N>(simd, a);
             let top =
                 spread::<S, N>(simd, combination::<S, N>(lanes, N - 1, |i| (a[i + 1], high[i])));
+            // One sum of more than 16 terms would not be unrolled.
+            if const { N > 8 } {
+                let folded = combination::<S, N>(lanes, N - 1, |j| (top[j], self.powers[j]));
+                return lanes.add(&combination::<S, N>(lanes, N, |i| (a[i], low[i])), &folded);
+            }
             combination::<S, 15>(lanes, 2 * N - 1, |i| match i.checked_sub(N) {
                 None => (a[i], low[i]),
                 Some(j) => (top[j], self.powers[j]),
