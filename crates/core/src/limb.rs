@@ -1,8 +1,10 @@
 //! Machine words, so that one kernel serves 32-bit and 64-bit processors.
 
 use core::fmt::Debug;
-use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr};
+use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr, Sub};
 
+#[cfg(target_arch = "arm")]
+use crate::arch::arm;
 use crate::mask::Bit;
 
 /// A word of a multi-word number: `u32` or `u64`.
@@ -46,6 +48,7 @@ pub trait Unsigned:
     fn to_u64(self) -> u64;
     fn add_carry(self, other: Self, carry: bool) -> (Self, bool);
     fn sub_borrow(self, other: Self, borrow: bool) -> (Self, bool);
+    fn sub_low(self, other: Self) -> Self;
     fn mul_low(self, other: Self) -> Self;
 
     #[inline(always)]
@@ -56,12 +59,18 @@ pub trait Unsigned:
     /// `self + other` modulo `modulus`, for operands below it, even if it fills the word.
     #[inline(always)]
     fn add_mod(self, other: Self, modulus: Self) -> Self {
-        self.sub_mod(modulus.sub_borrow(other, false).0, modulus)
+        self.sub_mod(modulus.sub_low(other), modulus)
     }
 
     /// `self - other` modulo `modulus`, for a difference in `-modulus..modulus`.
     #[inline(always)]
     fn sub_mod(self, other: Self, modulus: Self) -> Self {
+        #[cfg(target_arch = "arm")]
+        if const { Self::BITS == 32 } {
+            let (difference, mask) = arm::sub_with_mask(self.to_u64() as _, other.to_u64() as _);
+            let correction = modulus.to_u64() as u32 & mask;
+            return Self::truncate(difference.wrapping_add(correction).into());
+        }
         let (difference, negative) = self.sub_borrow(other, false);
         let correction = modulus & Self::mask(Bit::new(negative));
         difference.add_carry(correction, false).0
@@ -77,6 +86,7 @@ pub trait LimbOps: Unsigned {
         + From<Self>
         + Add<Output = Self::SignedDouble>
         + AddAssign
+        + Sub<Output = Self::SignedDouble>
         + Mul<Output = Self::SignedDouble>
         + Shr<usize, Output = Self::SignedDouble>;
 
@@ -88,8 +98,16 @@ pub trait LimbOps: Unsigned {
     /// The limb read in two's complement.
     fn sign_extended(self) -> Self::SignedDouble;
 
+    /// The low and the high half of `self * factor + a + b`, which cannot overflow.
+    fn mul_add(self, factor: Self, a: Self, b: Self) -> (Self, Self);
+
     #[inline(always)]
     fn mul_wide(self, other: Self) -> Self::Double {
+        #[cfg(target_arch = "arm")]
+        if const { Self::BITS == 32 && arm::IS_THUMB_1 } {
+            let (low, high) = arm::mul_wide(self.to_u64() as _, other.to_u64() as _);
+            return Self::join(Self::truncate(low.into()), Self::truncate(high.into()));
+        }
         Self::join(self, Self::ZERO).mul_low(Self::join(other, Self::ZERO))
     }
 }
@@ -103,6 +121,24 @@ pub(crate) const fn invert_odd(word: u64) -> u64 {
         correct_bits *= 2;
     }
     inverse
+}
+
+/// A sum or a difference with a carry: the integer's own `$method`, or on a Cortex-M0 a chain of
+/// `$step`s.
+macro_rules! carry_chain {
+    ($step:path, $method:ident, $a:ident, $b:ident, $carry:ident) => {{
+        #[cfg(target_arch = "arm")]
+        if const { arm::IS_THUMB_1 } {
+            let (mut result, mut carry): (Self, _) = (0, $carry);
+            crate::unroll::unrolled!(i in 0..size_of::<Self>() / 4, at most 4 => {
+                let word;
+                (word, carry) = $step(($a >> (32 * i)) as u32, ($b >> (32 * i)) as u32, carry);
+                result |= Self::from(word) << (32 * i);
+            });
+            return (result, carry);
+        }
+        $a.$method($b, $carry)
+    }};
 }
 
 macro_rules! unsigned {
@@ -129,12 +165,17 @@ macro_rules! unsigned {
 
             #[inline(always)]
             fn add_carry(self, other: Self, carry: bool) -> (Self, bool) {
-                self.carrying_add(other, carry)
+                carry_chain!(arm::add_carry, carrying_add, self, other, carry)
             }
 
             #[inline(always)]
             fn sub_borrow(self, other: Self, borrow: bool) -> (Self, bool) {
-                self.borrowing_sub(other, borrow)
+                carry_chain!(arm::sub_borrow, borrowing_sub, self, other, borrow)
+            }
+
+            #[inline(always)]
+            fn sub_low(self, other: Self) -> Self {
+                self.wrapping_sub(other)
             }
 
             #[inline(always)]
@@ -164,6 +205,11 @@ macro_rules! limb {
             #[inline(always)]
             fn split_signed(double: $signed) -> (Self, $signed) {
                 (double as Self, double >> <$limb>::BITS)
+            }
+
+            #[inline(always)]
+            fn mul_add(self, factor: Self, a: Self, b: Self) -> (Self, Self) {
+                Self::split(self.mul_wide(factor) + <$double>::from(a) + <$double>::from(b))
             }
 
             #[inline(always)]

@@ -4,6 +4,8 @@
 //! `detect` makes one. Kernels are generic over these traits and hold the proof, so they are safe
 //! code. The traits are sealed, and their operations are private to this crate.
 
+#[cfg(target_arch = "arm")]
+pub(crate) mod arm;
 #[doc(hidden)]
 pub mod memcheck;
 mod portable;

@@ -3,6 +3,7 @@
 mod carryless;
 mod digit;
 mod multiplier;
+mod narrow;
 mod pair;
 mod simd;
 

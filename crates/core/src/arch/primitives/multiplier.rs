@@ -1,6 +1,6 @@
 //! Integers of several limbs, lowest first.
 
-use super::CpuOps;
+use super::{CpuOps, narrow};
 use crate::limb::{LimbOps, Unsigned};
 use crate::mask::Bit;
 
@@ -28,6 +28,9 @@ pub trait MultiplierOps: CpuOps {
     /// Adds `b` to as many limbs of `a`, and returns the carry.
     #[inline(always)]
     fn add_assign(self, a: &mut [Self::Limb], b: &[Self::Limb]) -> bool {
+        if const { Self::Limb::BITS == 32 } {
+            return narrow::add(a, b, !Self::Limb::ZERO);
+        }
         let mut carry = false;
         for (a, &b) in a.iter_mut().zip(b) {
             (*a, carry) = self.add_carry(*a, b, carry);
@@ -38,6 +41,9 @@ pub trait MultiplierOps: CpuOps {
     /// Subtracts `b` from as many limbs of `a`, and returns the borrow.
     #[inline(always)]
     fn sub_assign(self, a: &mut [Self::Limb], b: &[Self::Limb]) -> bool {
+        if const { Self::Limb::BITS == 32 } {
+            return narrow::sub(a, b);
+        }
         let mut borrow = false;
         for (a, &b) in a.iter_mut().zip(b) {
             (*a, borrow) = self.sub_borrow(*a, b, borrow);
@@ -55,6 +61,9 @@ pub trait MultiplierOps: CpuOps {
         factor: Self::Limb,
         b: &[Self::Limb],
     ) -> Self::Limb {
+        if const { Self::Limb::BITS == 32 } {
+            return narrow::row::<_, N, false>(row, factor, b);
+        }
         let mut high = [Self::Limb::ZERO; N];
         for (j, &b) in b.iter().enumerate() {
             (row[j], high[j]) = self.mul_wide(factor, b);
@@ -71,6 +80,9 @@ pub trait MultiplierOps: CpuOps {
         factor: Self::Limb,
         b: &[Self::Limb],
     ) -> Self::Limb {
+        if const { Self::Limb::BITS == 32 } {
+            return narrow::row::<_, N, true>(sum, factor, b);
+        }
         let row = &mut [Self::Limb::ZERO; N][..b.len()];
         let top = self.mul_row::<N>(row, factor, b);
         let carry = self.add_assign(sum, row);
@@ -88,7 +100,11 @@ pub trait MultiplierOps: CpuOps {
     ) -> [Self::Limb; N] {
         let borrow = self.sub_assign(&mut a, b);
         let mask = Self::Limb::mask(Bit::new(borrow & !above));
-        self.add_assign(&mut a, &modulus.map(|limb| limb & mask));
+        if const { Self::Limb::BITS == 32 } {
+            narrow::add(&mut a, modulus, mask);
+        } else {
+            self.add_assign(&mut a, &modulus.map(|limb| limb & mask));
+        }
         a
     }
 
