@@ -39,3 +39,18 @@ macro_rules! unrolled {
 }
 
 pub(crate) use unrolled;
+
+/// A short loop that is written out on a 32-bit target. Firmware is optimised for size, which keeps
+/// every loop, and elsewhere the optimiser does best alone.
+macro_rules! short_loop {
+    ($index:ident in 0..$count:tt => $body:expr) => {{
+        #[cfg(target_pointer_width = "64")]
+        for $index in 0..$count {
+            $body
+        }
+        #[cfg(not(target_pointer_width = "64"))]
+        $crate::unroll::unrolled!($index in 0..$count, at most $count => $body);
+    }};
+}
+
+pub(crate) use short_loop;

@@ -6,6 +6,7 @@ use super::Cpu;
 use super::primitives::{CarrylessOps, CpuOps, MultiplierOps};
 use crate::limb::{Limb, NativeLimb, Unsigned};
 use crate::mask::Bit;
+use crate::unroll::short_loop;
 
 /// Any processor, working in limbs of type `L`.
 #[derive(Clone, Copy, Debug)]
@@ -98,21 +99,22 @@ impl<L: Limb> CarrylessOps for Portable<L> {
     /// so a column of an integer product has three spare bits above it, and carries stay out of
     /// the next column while it sums at most 15 terms. A 64-bit limb would bring 16, so its top
     /// four bits are multiplied apart. Cost: 16 integer products for 32 bits, 20 for 64.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn mul(self, a: L, b: L) -> L::Double {
         let comb = L::truncate(0x1111_1111_1111_1111);
         let a_top = a & L::truncate(0xf << 60);
         let a_rest = a ^ a_top;
         let mut product = L::Double::ZERO;
-        for residue in 0..4 {
+        short_loop!(residue in 0..4 => {
             let mut columns = L::Double::ZERO;
-            for i in 0..4 {
+            short_loop!(i in 0..4 => {
                 columns =
                     columns ^ (a_rest & comb << i).mul_wide(b & comb << ((4 + residue - i) % 4));
-            }
+            });
             let top = a_top.mul_wide(b & comb << residue);
             product = product ^ top ^ (columns & L::join(comb, comb) << residue);
-        }
+        });
         product
     }
 
@@ -127,9 +129,10 @@ impl<L: Limb> CarrylessOps for Portable<L> {
                 (2, 0x3333_3333_3333_3333),
                 (1, 0x5555_5555_5555_5555),
             ];
-            for (shift, kept) in steps {
+            short_loop!(i in 0..5 => {
+                let (shift, kept) = steps[i];
                 half = (half | half << shift) & L::truncate(kept);
-            }
+            });
             half
         };
         let half = L::BITS / 2;
