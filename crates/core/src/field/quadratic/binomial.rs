@@ -6,7 +6,7 @@ use crate::field::Field;
 
 #[derive(Clone)]
 pub(super) struct Binomial<E> {
-    c: Factor<E>,
+    pub(super) c: Factor<E>,
 }
 
 impl<E: Clone> Binomial<E> {

@@ -18,6 +18,15 @@ enum Magnitude<E> {
 }
 
 impl<E: Clone> Factor<E> {
+    pub(super) const MINUS_ONE: Self =
+        Self { negative: true, magnitude: Magnitude::Constant(Constant::One) };
+
+    /// For a base field that is a quadratic step.
+    pub(super) const fn generator_plus(k: u8) -> Self {
+        assert!(k <= 2, "k is 0, 1 or 2");
+        Self { negative: false, magnitude: Magnitude::GeneratorPlus(k) }
+    }
+
     pub(super) fn new<B: Field<Element = E>>(base: &B, value: &E) -> Self {
         let small = [Constant::One, Constant::Two].map(Magnitude::Constant);
         let cheap = small.into_iter().chain([0, 1, 2].map(Magnitude::GeneratorPlus));
@@ -46,7 +55,7 @@ impl<E: Clone> Factor<E> {
     /// `a` times the factor without its sign.
     #[inline]
     pub(super) fn magnitude_times<B: Field<Element = E>>(&self, base: &B, a: &E) -> E {
-        self.magnitude.times(base, a).expect("`new` tried this product")
+        self.magnitude.times(base, a).expect("the base field is a quadratic step")
     }
 
     /// `a + b`, or `a - b` if the factor is negative.

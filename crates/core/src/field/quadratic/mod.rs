@@ -6,6 +6,7 @@ mod factor;
 mod normal;
 
 use self::binomial::Binomial;
+use self::factor::Factor;
 use self::normal::Normal;
 use super::word::encoding_by_digits;
 use super::{Encoding, Field, WordField};
@@ -45,6 +46,21 @@ impl<B: Field> Quadratic<B> {
             false => Basis::Normal(Normal::new(&base, &c, &u)),
         };
         Self { base, basis }
+    }
+
+    /// The field in which t^2 = -1, in a constant. The order of `base` must be 3 modulo 4.
+    pub const fn fixed_complex(base: B) -> Self {
+        Self { base, basis: Basis::Binomial(Binomial { c: Factor::MINUS_ONE }) }
+    }
+
+    /// The field in which t^2 = s + `k`, in a constant. `base` is a quadratic step with the variable
+    /// s, and s + `k` must not be a square there.
+    ///
+    /// # Panics
+    ///
+    /// If `k` is above 2. A product panics if `base` is not such a step.
+    pub const fn fixed_tower(base: B, k: u8) -> Self {
+        Self { base, basis: Basis::Binomial(Binomial { c: Factor::generator_plus(k) }) }
     }
 
     /// The element x + y*t.
