@@ -20,6 +20,7 @@ mod extension;
 mod forward;
 mod fraction;
 pub(crate) mod itoh_tsujii;
+mod outlined;
 pub(crate) mod pairs;
 pub(crate) mod power;
 mod prime;
@@ -30,6 +31,7 @@ pub use binary::{BinaryField, BinaryQuadratic};
 pub use counting::{Counting, Counts};
 pub use digit::{LongLanePrime, WideLanePrime};
 pub use extension::{Extension, PackedExtension};
+pub use outlined::Outlined;
 pub use power::pow_vartime;
 pub use prime::{
     Montgomery, MontgomeryP256, P192, P224, P256, P384, PrimeField, PseudoMersenne, Reduction,
