@@ -64,6 +64,15 @@ impl<F: Field> ShortWeierstrass<F> {
         Ok(Self { shape, half: field.invert(&two), field, a, b })
     }
 
+    /// The same in a constant, with the costs of a general a. That the curve is not singular, and
+    /// that `half` is 1/2, is for the caller to know.
+    pub const fn fixed(field: F, a: F::Element, b: F::Element, half: F::Element) -> Self
+    where
+        F::Element: Copy,
+    {
+        Self { field, a, b, shape: Shape::General(Constant::Other(a)), half }
+    }
+
     #[inline(always)]
     fn triple(&self, a: &F::Element) -> F::Element {
         self.field.add(&self.field.double(a), a)
