@@ -22,7 +22,8 @@ pub(super) fn mul_add_vartime<C: Curve<Field: Field<Mask = Bit>>>(
             odd_multiples[i] = curve.add_vartime(&odd_multiples[i - 1], &twice);
         }
 
-        let [mut of_p, mut of_q] = [u, v].map(|k| terms_vartime(k).peekable());
+        let [mut of_p, mut of_q] =
+            [u, v].map(|k| terms_vartime::<{ WIDTH as isize }>(k).peekable());
         let mut sum = Projective::infinity(field);
         let mut above = None;
         loop {
@@ -48,12 +49,11 @@ pub(super) fn mul_add_vartime<C: Curve<Field: Field<Mask = Bit>>>(
     })
 }
 
-/// Odd digits below 16 in size, highest first.
+/// Odd digits below 2^(`W` - 1) in size, highest first.
 ///
 /// These are sliding windows over Booth's digits b(i-1) - b(i), the "mutual opposite form" of Okeya,
 /// Schmidt-Samoa, Spahn and Takagi. They are as sparse as a non-adjacent form, and need no buffer.
-fn terms_vartime(k: Scalar<'_>) -> impl Iterator<Item = Term> {
-    const W: isize = WIDTH as isize;
+pub(super) fn terms_vartime<const W: isize>(k: Scalar<'_>) -> impl Iterator<Item = Term> {
     let mut top = Scalar::longest(&[k]).cast_signed();
     core::iter::from_fn(move || {
         while top >= 0 {

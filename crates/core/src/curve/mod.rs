@@ -19,6 +19,7 @@ mod ladder;
 mod point;
 pub(crate) mod recoding;
 mod short_weierstrass;
+mod signed_binary;
 mod split;
 mod timing;
 mod window;
@@ -29,6 +30,7 @@ pub use general_weierstrass::GeneralWeierstrass;
 pub use ladder::MontgomeryLadder;
 pub use point::{Affine, Projective};
 pub use short_weierstrass::ShortWeierstrass;
+pub use signed_binary::mul_affine_vartime;
 
 use self::timing::Timing;
 use crate::field::Field;
