@@ -22,8 +22,18 @@ pub struct Subgroup<'a, C: Curve, const N: usize> {
     generator: Affine<C::Field>,
     scalars: PrimeField<Portable, Montgomery<NativeLimb, N>, N>,
     cofactor: &'a [u8],
-    rows: &'a [Row<C::Field>],
+    table: Option<Table<'a, C>>,
 }
+
+/// The generator's multiples, with the code that reads them. That is behind pointers, so a program
+/// that never asks for a table does not link it.
+struct Table<'a, C: Curve> {
+    rows: &'a [Row<C::Field>],
+    mul: fn(&FixedBase<'_, C>, Scalar<'_>) -> Projective<C::Field>,
+    mul_add_vartime: MulAdd<C, C::Field>,
+}
+
+type MulAdd<C, F> = fn(&FixedBase<'_, C>, Scalar<'_>, &Affine<F>, Scalar<'_>) -> Projective<F>;
 
 impl<'a, C: Curve<Field: Encoding<Mask = Bit>>, const N: usize> Subgroup<'a, C, N> {
     /// The `order` and the `cofactor` are big-endian. That they are right is for the caller to know.
@@ -41,24 +51,25 @@ impl<'a, C: Curve<Field: Encoding<Mask = Bit>>, const N: usize> Subgroup<'a, C, 
             return Err(ParameterError::Size);
         }
         let scalars = PrimeField::new(Portable::new(), Montgomery::new(order)?);
-        Ok(Self { curve, generator, scalars, cofactor, rows: &[] })
+        Ok(Self { curve, generator, scalars, cofactor, table: None })
     }
 
     /// The same with the first `rows` of the generator's [table](Row::table), which speed up key
     /// generation, signing and verification.
     #[must_use]
     pub fn with_table(self, rows: &'a [Row<C::Field>]) -> Self {
-        Self { rows, ..self }
+        let table = Table {
+            rows,
+            mul: |base, k| base.mul(&[k]),
+            mul_add_vartime: |base, u, q, v| base.mul_add_vartime(u, q, v),
+        };
+        Self { table: (!rows.is_empty()).then_some(table), ..self }
     }
 
     fn finite(&self, p: &Projective<C::Field>) -> Option<Affine<C::Field>> {
         let p = self.curve.to_affine(p);
         let is_finite = revealed(!p.is_infinity()).all_vartime();
         is_finite.then(|| Affine::new((p.x().clone(), p.y().clone()), Bit::NONE))
-    }
-
-    fn fixed_base(&self) -> Option<FixedBase<'_, C>> {
-        (!self.rows.is_empty()).then(|| FixedBase::new(&self.curve, self.rows))
     }
 }
 
@@ -101,8 +112,8 @@ impl<C: Curve<Field: Encoding<Mask = Bit>>, const N: usize> GroupOps for &Subgro
     }
 
     fn mul_generator(&self, k: Scalar<'_>) -> Option<Self::Point> {
-        match self.fixed_base() {
-            Some(base) => self.finite(&base.mul(&[k])),
+        match &self.table {
+            Some(table) => self.finite(&(table.mul)(&FixedBase::new(&self.curve, table.rows), k)),
             None => self.mul(&self.generator, k),
         }
     }
@@ -114,8 +125,10 @@ impl<C: Curve<Field: Encoding<Mask = Bit>>, const N: usize> GroupOps for &Subgro
     fn sum_vartime(&self, terms: [(&[u8], &Self::Point); 2]) -> Option<Self::Point> {
         let [(u, p), (v, q)] =
             terms.map(|(k, point)| (Scalar::from_be_bytes(k).low_bits(self.scalars.bits()), point));
-        self.finite(&match self.fixed_base() {
-            Some(base) if core::ptr::eq(p, &self.generator) => base.mul_add_vartime(u, q, v),
+        self.finite(&match &self.table {
+            Some(table) if core::ptr::eq(p, &self.generator) => {
+                (table.mul_add_vartime)(&FixedBase::new(&self.curve, table.rows), u, q, v)
+            }
             _ => self.curve.add(&self.curve.mul(p, &[u]), &self.curve.mul(q, &[v])),
         })
     }
