@@ -11,8 +11,8 @@ use firmware::report::pass;
 #[cortex_m_rt::entry]
 fn main() -> ! {
     let mut meter = Meter::take();
-    // A loop of two instructions, long enough for the clock to wrap.
-    meter.measure("loop", &|| cortex_m::asm::delay(10_000_000));
+    // Two instructions a turn, and long enough for the clock to wrap.
+    meter.measure("loop", &|| cortex_m::asm::delay(5_000_000));
     meter.measure("buffer", &|| {
         black_box(&mut [0_u8; 1000]);
     });
