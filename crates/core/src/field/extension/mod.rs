@@ -24,7 +24,13 @@ pub struct Extension<B: WordField, const N: usize> {
     /// The w of a binomial as an integer, if it is small and the base field gains by that.
     small_w: Option<u32>,
     frobenius: Option<FrobeniusMap<B::Element, N>>,
+    /// The product that inversions call, so that firmware with a binomial links no other.
+    #[cfg(not(target_pointer_width = "64"))]
+    product: Product<Self, [B::Element; N]>,
 }
+
+#[cfg(not(target_pointer_width = "64"))]
+type Product<F, E> = fn(&F, &E, &E) -> E;
 
 /// What z^N equals.
 #[derive(Clone)]
@@ -86,7 +92,18 @@ impl<B: WordField, const N: usize> Extension<B, N> {
     /// The field in which z^N = `w`, in a constant. Above degree 2, each inversion then works out
     /// the Frobenius map anew, for about a power's time.
     pub const fn fixed_binomial(base: B, w: B::Element) -> Self {
-        Self::with_tail(base, Tail::Binomial(Constant::Other(w)))
+        const { assert!(N >= 2) };
+        Self {
+            base,
+            tail: Tail::Binomial(Constant::Other(w)),
+            small_w: None,
+            frobenius: None,
+            #[cfg(not(target_pointer_width = "64"))]
+            product: |field, a, b| match &field.tail {
+                Tail::Binomial(w) => field.mul_binomial(w, a, b),
+                _ => unreachable!("the modulus is a binomial"),
+            },
+        }
     }
 
     /// As [`new`](Self::new), in a constant, and with the inversions of
@@ -97,7 +114,14 @@ impl<B: WordField, const N: usize> Extension<B, N> {
 
     const fn with_tail(base: B, tail: Tail<B::Element, N>) -> Self {
         const { assert!(N >= 2) };
-        Self { base, tail, small_w: None, frobenius: None }
+        Self {
+            base,
+            tail,
+            small_w: None,
+            frobenius: None,
+            #[cfg(not(target_pointer_width = "64"))]
+            product: Self::mul,
+        }
     }
 
     fn prepared(self) -> Self {

@@ -8,6 +8,9 @@ impl<B: WordField, const N: usize> Extension<B, N> {
     /// The product as a call, for code that is not worth another copy of it.
     #[inline(never)]
     pub(super) fn mul_apart(&self, a: &[B::Element; N], b: &[B::Element; N]) -> [B::Element; N] {
+        #[cfg(not(target_pointer_width = "64"))]
+        return (self.product)(self, a, b);
+        #[cfg(target_pointer_width = "64")]
         self.mul(a, b)
     }
 
