@@ -22,7 +22,7 @@ pub(super) fn mul_add_vartime<C: Curve>(
         }
 
         let [mut of_p, mut of_q] =
-            [u, v].map(|k| terms_vartime::<{ WIDTH as isize }>(k).peekable());
+            [u, v].map(|k| terms_vartime(k).peekable());
         let mut sum = Projective::infinity(field);
         let mut above = None;
         loop {
@@ -48,11 +48,16 @@ pub(super) fn mul_add_vartime<C: Curve>(
     })
 }
 
+fn terms_vartime(k: Scalar<'_>) -> impl Iterator<Item = Term> {
+    odd_terms_vartime::<{ WIDTH as isize }>(k)
+}
+
 /// Odd digits below 2^(`W` - 1) in size, highest first.
 ///
 /// These are sliding windows over Booth's digits b(i-1) - b(i), the "mutual opposite form" of Okeya,
 /// Schmidt-Samoa, Spahn and Takagi. They are as sparse as a non-adjacent form, and need no buffer.
-pub(super) fn terms_vartime<const W: isize>(k: Scalar<'_>) -> impl Iterator<Item = Term> {
+#[inline(always)]
+pub(super) fn odd_terms_vartime<const W: isize>(k: Scalar<'_>) -> impl Iterator<Item = Term> {
     let mut top = Scalar::longest(&[k]).cast_signed();
     core::iter::from_fn(move || {
         while top >= 0 {

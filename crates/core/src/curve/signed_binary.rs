@@ -3,7 +3,7 @@
 //! Each stage is a call that works in place, so the stack holds the temporaries of one at a time.
 //! Exceptional cases are branches, since to select them as lanes must would keep both results.
 
-use super::interleaved::terms_vartime;
+use super::interleaved::odd_terms_vartime;
 use super::recoding::Term;
 use super::{Affine, Curve, Element};
 use crate::field::Field;
@@ -26,7 +26,7 @@ pub fn mul_affine_vartime<C: Curve<Field: Field<Mask = Bit>>>(
         return;
     }
     let (mut sum, mut above) = (Affine::infinity(curve.field()), 0);
-    for Term { position, digit } in terms_vartime::<2>(k) {
+    for Term { position, digit } in odd_terms_vartime::<2>(k) {
         (position..above).for_each(|_| add(curve, &mut sum, None));
         // sum - p = -(-sum + p), which needs no copy of p.
         negate_if(curve, &mut sum, digit < 0);
