@@ -21,8 +21,7 @@ pub(super) fn mul_add_vartime<C: Curve>(
             odd_multiples[i] = curve.add_vartime(&odd_multiples[i - 1], &twice);
         }
 
-        let [mut of_p, mut of_q] =
-            [u, v].map(|k| terms_vartime(k).peekable());
+        let [mut of_p, mut of_q] = [u, v].map(|k| terms_vartime(k).peekable());
         let mut sum = Projective::infinity(field);
         let mut above = None;
         loop {
