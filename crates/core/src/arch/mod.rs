@@ -10,6 +10,8 @@ mod macros;
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod aarch64;
+#[cfg(target_arch = "arm")]
+pub(crate) mod arm;
 #[doc(hidden)]
 pub mod memcheck;
 mod portable;
