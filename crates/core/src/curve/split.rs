@@ -45,7 +45,7 @@ pub(super) enum Before {
 
 impl<'a> Split<'a> {
     /// Scalars of one part, which is not negative.
-    pub(super) fn whole(scalars: &'a [Scalar<'a>]) -> Self {
+    pub fn whole(scalars: &'a [Scalar<'a>]) -> Self {
         let bits = Scalar::longest(scalars) + 1;
         Self { parts: scalars, count: scalars.len(), degree: 1, bits, is_twist: false }
     }
@@ -82,13 +82,14 @@ impl Step<'_> {
     }
 }
 
-/// Each lane of `p` times its scalar, which are those of the vector at `index`.
+/// Each lane of `p` times its scalar, which are those of the vector at `index`. Scalars of one
+/// part need no `psi`.
 ///
 /// Cost: an inversion, a doubling for each bit of one part, and a mixed addition and a map for every
 /// five bits of each.
 pub fn mul<C: Curve>(
     curve: &C,
-    psi: &Frobenius<'_, C::Field>,
+    psi: Option<&Frobenius<'_, C::Field>>,
     p: &Affine<C::Field>,
     (scalars, index): (Split<'_>, usize),
 ) -> Projective<C::Field> {
@@ -105,7 +106,9 @@ pub fn mul<C: Curve>(
                     continue;
                 }
                 Before::Doublings => curve.double_times(&sum, WIDTH),
-                Before::Psi => psi.of_projective(field, &sum),
+                Before::Psi => {
+                    psi.expect("split scalars come with their map").of_projective(field, &sum)
+                }
             };
             sum = curve.add_mixed(&before, &term);
         }

@@ -75,9 +75,7 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
 
     /// A square `matrix` times the column `a`.
     fn mul_matrix(&self, matrix: &[u8], a: &[u8], image: &mut [u8]) {
-        for (row, at) in places(matrix.len(), a.len()).zip(places(a.len(), self.size())) {
-            self.dot(&matrix[row], a, &mut image[at]);
-        }
+        matrix_by_rows(self, matrix, a, image);
     }
 
     /// Whether `mul_matrix` takes a matrix of this size column by column, and not row by row.
@@ -105,6 +103,18 @@ pub(super) fn scale_by_products<A: Arithmetic + ?Sized>(
 ) {
     for at in places(a.len(), factor.len()) {
         ring.mul(factor, &a[at.clone()], &mut products[at]);
+    }
+}
+
+/// [`Arithmetic::mul_matrix`], with a call for each row.
+pub(super) fn matrix_by_rows<A: Arithmetic + ?Sized>(
+    ring: &A,
+    matrix: &[u8],
+    a: &[u8],
+    image: &mut [u8],
+) {
+    for (row, at) in places(matrix.len(), a.len()).zip(places(a.len(), ring.size())) {
+        ring.dot(&matrix[row], a, &mut image[at]);
     }
 }
 

@@ -8,8 +8,8 @@ use fieldcurve_core::field::{Encoding, Field, WordField};
 use fieldcurve_core::{Bit, Mask};
 
 use super::arithmetic::{
-    Arithmetic, contributors, dot_by_products, gather_then_mul, product_part_by_products,
-    scale_by_products,
+    Arithmetic, contributors, dot_by_products, gather_then_mul, matrix_by_rows,
+    product_part_by_products, scale_by_products,
 };
 use super::by_value::Stored;
 use super::{Inversion, Representation};
@@ -125,6 +125,17 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
                     .0
                     .sum_of_products::<{ usize::MAX }>(a.len(), |i| (&a[i], &b[a.len() - 1 - i]));
             }
+        });
+    }
+
+    fn mul_matrix(&self, matrix: &[u8], a: &[u8], image: &mut [u8]) {
+        if const { !WORD } {
+            return matrix_by_rows::<dyn Arithmetic>(self, matrix, a, image);
+        }
+        let (mut rows, a): (&[F::Element], &[F::Element]) = (cast_slice(matrix), cast_slice(a));
+        for_each_element!(self.0, image => {
+            let row = rows.split_off(..a.len()).expect("the matrix is square");
+            self.0.sum_of_products::<{ usize::MAX }>(a.len(), |i| (&row[i], &a[i]))
         });
     }
 

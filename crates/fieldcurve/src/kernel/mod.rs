@@ -117,6 +117,8 @@ struct Parts {
     lanes: Option<Lanes>,
     /// The time of a Frobenius map over that of a product, roughly.
     frobenius_cost: f64,
+    /// The same for an inversion.
+    inversion_cost: f64,
     /// Whether the user chose how this field or one below it computes. A step above must then go
     /// through it, and not replace it by a tuned kernel of its own.
     is_chosen: bool,
@@ -133,7 +135,16 @@ impl Parts {
         let size = arithmetic.size();
         let digits = layout.digits(&BigUint::from(1_u8));
         let one = Buffer::filled(size, |one| representation.import(&digits, one));
+        // Fermat's power in one word takes a product for each bit, and division steps a time in
+        // proportion to the bits.
+        let (degree, bits) = (layout.degree as f64, layout.digit_bits() as f64);
+        let inversion_cost = match layout.degree {
+            _ if layout.is_binary() => (degree / 2.0).min(100.0),
+            1 => (1.2 * bits).min(100.0),
+            _ => 12.0 + 5.0 * bits / (degree * degree),
+        };
         Self {
+            inversion_cost,
             arithmetic,
             representation,
             inversion,
@@ -212,15 +223,8 @@ impl Kernel {
         self.0.representation.polynomial_bits()
     }
 
-    /// The time of an inversion over that of a product, roughly. Division steps take a time in
-    /// proportion to the bits, and Fermat's power in one word a product for each.
     pub(crate) fn inversion_cost(&self) -> f64 {
-        let (layout, degree) = (self.layout(), self.degree() as f64);
-        match layout.digit_bits() as f64 {
-            _ if layout.is_binary() => degree.min(200.0) / 2.0,
-            bits if self.degree() == 1 => (1.2 * bits).min(100.0),
-            bits => 12.0 + 5.0 * bits / (degree * degree),
-        }
+        self.0.inversion_cost
     }
 
     pub(crate) fn frobenius_cost(&self) -> f64 {

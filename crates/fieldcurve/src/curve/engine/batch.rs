@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fieldcurve_core::Scalar;
 use fieldcurve_core::curve::batch::{self, Slot};
 use fieldcurve_core::curve::{self, Affine, Projective, Row};
-use fieldcurve_core::internals::{Pending, mul_split};
+use fieldcurve_core::internals::{Pending, Split, mul_split};
 
 use super::instance::{Compiled, Instance};
 use super::{Bare, FixedBase, Multiplier, Splitter};
@@ -38,6 +38,13 @@ impl<C: Compiled> Instance<C> {
         }
         products.truncate(count);
         products
+    }
+
+    /// Mixed additions save six products for every five bits, and the table then takes an inversion
+    /// and seven products for each of its 16 entries. Operations that are counted keep to one method.
+    fn affine_table_pays(&self, bits: usize) -> bool {
+        let kernel = self.port.kernel();
+        !kernel.is_chosen() && 1.2 * bits as f64 > 7.0 * 16.0 + kernel.inversion_cost()
     }
 
     /// A single product, which leaves no working space on the heap for a secret to stay in.
@@ -85,8 +92,14 @@ impl<C: Compiled> Multiplier for Instance<C> {
     }
 
     fn mul(&self, points: &[&Bare], scalars: &[Scalar<'_>]) -> Vec<Bare> {
-        if let [_] = points {
-            return self.alone(&self.curve.mul(&self.pack(points), scalars));
+        if let ([_], [k]) = (points, scalars) {
+            let (p, whole) = (self.pack(points), (Split::whole(scalars), 0));
+            return self.alone(
+                &match const { !C::IS_BINARY } && self.affine_table_pays(k.bits()) {
+                    true => mul_split(&self.curve, None, &p, whole),
+                    false => self.curve.mul(&p, scalars),
+                },
+            );
         }
         // The ladder of a binary curve is as fast as any affine step.
         let saved = if const { C::IS_BINARY } { 0.0 } else { SAVED_FOR_A_GENERAL_POINT };
@@ -119,8 +132,9 @@ impl<C: Compiled> Multiplier for Instance<C> {
                             batch::mul_split(curve, Some(psi), slots, parts)
                         });
                     }
-                    let products =
-                        vectors.enumerate().map(|(i, p)| mul_split(curve, psi, &p, (parts, i)));
+                    let products = vectors
+                        .enumerate()
+                        .map(|(i, p)| mul_split(curve, Some(psi), &p, (parts, i)));
                     self.to_affine_all(&products.collect::<Vec<_>>())
                 })
             };
@@ -128,7 +142,9 @@ impl<C: Compiled> Multiplier for Instance<C> {
                 return self.in_pieces(points.len(), SAVED_FOR_A_MIXED_ADDITION, &in_piece);
             };
             let p = self.pack(points);
-            self.alone(&splitter.with_parts(scalars, |parts| mul_split(curve, psi, &p, (parts, 0))))
+            self.alone(
+                &splitter.with_parts(scalars, |parts| mul_split(curve, Some(psi), &p, (parts, 0))),
+            )
         })
     }
 

@@ -1,6 +1,5 @@
 //! The fields that get curve code of their own.
 
-use fieldcurve_core::arch::Simd;
 #[cfg(target_arch = "x86_64")]
 pub(super) use fieldcurve_core::arch::{
     Avx2 as Vectors, Avx512, Ifma, Mulx as Integers, Pclmul as Clmul, Vpclmul as Pairs,
@@ -24,6 +23,7 @@ pub(super) type P256 = PrimeField<Integers, MontgomeryP256, 4>;
 pub(super) type General<const N: usize> = PrimeField<Integers, Montgomery<u64, N>, N>;
 pub(super) type Folding<const N: usize> = PrimeField<Integers, PseudoMersenne<u64, N>, N>;
 pub(super) type Packed<const N: usize> = PackedExtension<Vectors, N>;
+pub(super) type InLanes<S, const N: usize> = Extension<LanePrime<S>, N>;
 pub(super) type Binary<const N: usize> = BinaryField<Clmul, N, N>;
 
 /// Any field of up to eight words of 31 bits.
@@ -31,13 +31,10 @@ pub(super) fn padded(kernel: &Kernel) -> Option<Port<Padded<Packed<8>>>> {
     Port::padded(kernel, |p| Some(Packed::new(LanePrime::new(Vectors::detect()?, p).ok()?, 1)))
 }
 
-/// The same in the lanes of `simd`.
-pub(super) fn padded_lanes<S: Simd>(
-    kernel: &Kernel,
-    simd: Option<S>,
-) -> Option<Port<Padded<Extension<LanePrime<S>, 8>>>> {
+/// The same in eight lanes.
+pub(super) fn padded_lanes(kernel: &Kernel) -> Option<Port<Padded<InLanes<Vectors, 8>>>> {
     Port::padded(kernel, |p| {
-        let base = LanePrime::new(simd?, p).ok()?;
+        let base = LanePrime::new(Vectors::detect()?, p).ok()?;
         Some(Extension::fixed_binomial(base, base.one()))
     })
 }

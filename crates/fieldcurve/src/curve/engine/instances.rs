@@ -87,12 +87,16 @@ pub(in crate::curve) fn in_lanes(model: &Model) -> Option<Arc<dyn Multiplier>> {
     match model.form {
         Form::Short => {
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            first_of!(short(model): |kernel| padded_lanes(kernel, Vectors::detect()));
+            first_of!(short(model): Port::<InLanes<Vectors, 6>>::plain, padded_lanes);
             #[cfg(target_arch = "x86_64")]
-            first_of!(short(model): |kernel| padded_lanes(kernel, Avx512::detect()), Port::<LongLanePrime<Ifma, 4>>::plain);
+            {
+                first_of!(short(model): Port::<InLanes<Avx512, 5>>::plain, Port::<InLanes<Avx512, 6>>::plain);
+                first_of!(short(model): Port::<InLanes<Avx512, 7>>::plain, Port::<InLanes<Avx512, 8>>::plain);
+                first_of!(short(model): Port::<LongLanePrime<Ifma, 4>>::plain);
+            }
             first_of!(short(model): blocks::<8, 448>, blocks::<8, 768>);
             #[cfg(target_arch = "x86_64")]
-            first_of!(short(model): blocks::<16, 1024>, blocks::<4, 256>);
+            first_of!(short(model): blocks::<16, 832>, blocks::<4, 256>);
         }
         #[cfg(target_arch = "x86_64")]
         Form::Binary => {
