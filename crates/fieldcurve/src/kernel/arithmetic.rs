@@ -48,7 +48,7 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
         false
     }
 
-    /// An `Arc<dyn Operations<Inline<N>>>`, if it has such [operations](super::by_value).
+    /// An `Arc<dyn Operations<S>>`, if it has such [operations](super::by_value).
     fn by_value(self: Arc<Self>) -> Option<Box<dyn Any>> {
         None
     }

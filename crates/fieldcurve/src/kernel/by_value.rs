@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fieldcurve_core::Mask;
 use fieldcurve_core::field::Field;
 
-use super::{Arithmetic, Inline, Storage};
+use super::{Arithmetic, Large, Medium, Small, Storage};
 
 /// The arithmetic of a field whose elements or blocks are stored in an `S`.
 pub(super) trait Operations<S>: Send + Sync {
@@ -62,19 +62,17 @@ pub(super) trait Stored: Send + Sync + Sized + 'static {
 
     /// What [`Arithmetic::by_value`] gives: its operations in the least class that holds it.
     fn in_its_class(self: Arc<Self>) -> Option<Box<dyn Any>> {
-        fn erased<const N: usize>(
-            operations: Arc<dyn Operations<Inline<N>>>,
-        ) -> Option<Box<dyn Any>> {
+        fn erased<S: Storage>(operations: Arc<dyn Operations<S>>) -> Option<Box<dyn Any>> {
             Some(Box::new(operations))
         }
         if const { <Self::Field as Field>::Mask::LANES > 1 } {
             None
-        } else if const { Self::SIZE <= 32 } {
-            erased::<32>(self)
-        } else if const { Self::SIZE <= 64 } {
-            erased::<64>(self)
-        } else if const { Self::SIZE <= 96 } {
-            erased::<96>(self)
+        } else if const { Self::SIZE <= Small::CAPACITY } {
+            erased::<Small>(self)
+        } else if const { Self::SIZE <= Medium::CAPACITY } {
+            erased::<Medium>(self)
+        } else if const { Self::SIZE <= Large::CAPACITY } {
+            erased::<Large>(self)
         } else {
             None
         }
@@ -83,10 +81,10 @@ pub(super) trait Stored: Send + Sync + Sized + 'static {
 
 macro_rules! in_the_field {
     ($($name:ident($($operand:ident),*)),*) => {$(
-        fn $name(&self, $($operand: &Inline<N>),*) -> Inline<N> {
+        fn $name(&self, $($operand: &S),*) -> S {
             enter!(self.field(), {
                 let result = self.field().$name($(&self.load($operand.bytes(T::SIZE))),*);
-                let mut stored = Inline::zeroed(T::SIZE);
+                let mut stored = S::zeroed(T::SIZE);
                 self.store(&result, stored.bytes_mut(T::SIZE));
                 stored
             })
@@ -94,10 +92,10 @@ macro_rules! in_the_field {
     )*};
 }
 
-impl<T: Stored, const N: usize> Operations<Inline<N>> for T {
+impl<T: Stored, S: Storage> Operations<S> for T {
     in_the_field!(add(a, b), sub(a, b), mul(a, b), square(a));
 
-    fn zero_lanes(&self, a: &Inline<N>) -> u32 {
+    fn zero_lanes(&self, a: &S) -> u32 {
         enter!(self.field(), self.field().is_zero(&self.load(a.bytes(T::SIZE))).to_bits())
     }
 }

@@ -133,9 +133,11 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
             return matrix_by_rows::<dyn Arithmetic>(self, matrix, a, image);
         }
         let (mut rows, a): (&[F::Element], &[F::Element]) = (cast_slice(matrix), cast_slice(a));
-        for_each_element!(self.0, image => {
-            let row = rows.split_off(..a.len()).expect("the matrix is square");
-            self.0.sum_of_products::<{ usize::MAX }>(a.len(), |i| (&row[i], &a[i]))
+        enter!(self.0, {
+            for sum in cast_slice_mut(image) {
+                let row = rows.split_off(..a.len()).expect("the matrix is square");
+                *sum = self.0.sum_of_products::<{ usize::MAX }>(a.len(), |i| (&row[i], &a[i]));
+            }
         });
     }
 

@@ -54,7 +54,7 @@ pub(crate) use self::linear::LinearMap;
 pub(crate) use self::padded::Padded;
 pub(crate) use self::port::Port;
 pub(crate) use self::step::EuclidVariant;
-pub(crate) use self::storage::{CacheLine, Inline, Storage};
+pub(crate) use self::storage::{CacheLine, Inline, Large, Medium, Small, Storage};
 
 /// How a kernel's elements relate to their coefficients over GF(p).
 trait Representation: Send + Sync {

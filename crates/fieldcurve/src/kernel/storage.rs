@@ -62,6 +62,11 @@ pub(crate) struct Inline<const N: usize, A = ()>([u8; N], [A; 0]);
 #[repr(align(64))]
 pub(crate) struct CacheLine;
 
+// The classes of single elements. One of 64 bytes may be a single vector.
+pub(crate) type Small = Inline<32>;
+pub(crate) type Medium = Inline<64, CacheLine>;
+pub(crate) type Large = Inline<96>;
+
 impl<const N: usize, A: Clone + Send + Sync + 'static> Storage for Inline<N, A> {
     const CAPACITY: usize = N;
 

@@ -14,7 +14,9 @@ use super::headline::*;
 use super::instance::{Compiled, Instance, ThreadSafe};
 use super::{Engine, Multiplier};
 use crate::curve::model::{Form, Model};
-use crate::kernel::{Buffer, CacheLine, Indirect, Inline, Kernel, Port};
+use crate::kernel::{
+    Buffer, CacheLine, Indirect, Inline, Kernel, Large, Medium, Port, Small, Storage,
+};
 
 /// Returns the first of the `$port`s that the kernel fits, as the instance that `$form` makes.
 macro_rules! first_of {
@@ -25,12 +27,8 @@ macro_rules! first_of {
     )*};
 }
 
-/// For elements of up to `N` bytes.
-fn class<const N: usize>(kernel: &Kernel) -> Option<Port<Indirect<Inline<N>, Bit>>> {
-    Port::indirect(kernel)
-}
-
-fn any_size(kernel: &Kernel) -> Option<Port<Indirect<Buffer, Bit>>> {
+/// For elements that fit an `S`.
+fn class<S: Storage>(kernel: &Kernel) -> Option<Port<Indirect<S, Bit>>> {
     Port::indirect(kernel)
 }
 
@@ -47,15 +45,15 @@ pub(in crate::curve) fn single(model: &Model) -> Option<Arc<dyn Engine>> {
         Form::Short => {
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             first_of!(short(model): Port::<P192>::plain, Port::<General<3>>::plain, Port::<Packed<6>>::plain);
-            first_of!(short(model): class::<32>, class::<64>, class::<96>, any_size);
+            first_of!(short(model): class::<Small>, class::<Medium>, class::<Large>, class::<Buffer>);
         }
         Form::Binary => {
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             first_of!(binary(model): Port::<Binary<3>>::binary);
-            first_of!(binary(model): class::<32>, class::<64>, class::<96>, any_size);
+            first_of!(binary(model): class::<Small>, class::<Medium>, class::<Large>, class::<Buffer>);
         }
         Form::General => {
-            first_of!(general(model): any_size);
+            first_of!(general(model): class::<Buffer>);
         }
     }
     None
