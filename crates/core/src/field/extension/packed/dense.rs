@@ -1,6 +1,7 @@
 //! A packed product modulo any polynomial.
 
-use super::{PackedExtension, Shape, Shuffle, pack, spread};
+use super::trinomial::Trinomial;
+use super::{PackedExtension, Shape, Shuffle, combination, pack, spread};
 use crate::arch::Simd;
 use crate::field::extension::FrobeniusMap;
 use crate::field::{Extension, Field, LanePrime, WordField};
@@ -12,6 +13,8 @@ pub struct Dense<S: Simd, const N: usize> {
     powers: [S::Vector; N],
     /// The p-th powers of 1 to z^(N-1).
     images: [S::Vector; N],
+    /// A branch and not a shape of its own, which would be compiled for each degree once more.
+    trinomial: Option<Trinomial<S, N>>,
 }
 
 impl<S: Simd, const N: usize> PackedExtension<S, N, Dense<S, N>> {
@@ -19,31 +22,15 @@ impl<S: Simd, const N: usize> PackedExtension<S, N, Dense<S, N>> {
     /// first. The modulus must be irreducible.
     pub fn with_tail(lanes: LanePrime<S>, tail: [u64; N]) -> Self {
         let (single, simd) = (lanes.single, lanes.simd);
+        let trinomial = Trinomial::new(&lanes, &tail);
         let tail = tail.map(|residue| single.element(residue));
         let twin = Extension::fixed(single, tail);
         let map = FrobeniusMap::new(&twin);
         let unit = |j| core::array::from_fn(|k| if k == j { single.one() } else { 0 });
         let powers = core::array::from_fn(|j| pack(simd, twin.mul_apart(&tail, &unit(j))));
         let images = core::array::from_fn(|j| pack(simd, map.apply(&single, &unit(j), 1)));
-        Self::with_modulus(lanes, Dense { powers, images })
+        Self::with_modulus(lanes, Dense { powers, images, trinomial })
     }
-}
-
-/// The sum of the products `term(i)`: a coefficient in the even lanes, and a polynomial.
-#[inline(always)]
-fn combination<S: Simd, const MOST: usize>(
-    lanes: &LanePrime<S>,
-    terms: usize,
-    term: impl Fn(usize) -> (S::Vector, S::Vector),
-) -> S::Vector {
-    let simd = lanes.simd;
-    lanes.reduce_sums::<MOST>(
-        terms,
-        #[inline(always)]
-        |i| simd.mul_even(term(i).0, term(i).1),
-        #[inline(always)]
-        |i| simd.mul_even(term(i).0, simd.odd_lanes(term(i).1)),
-    )
 }
 
 impl<S: Simd, const N: usize> Shape<S> for Dense<S, N> {
@@ -53,6 +40,9 @@ impl<S: Simd, const N: usize> Shape<S> for Dense<S, N> {
     fn mul(&self, lanes: &LanePrime<S>, a: S::Vector, b: S::Vector) -> S::Vector {
         let (simd, zero) = (lanes.simd, lanes.zero());
         enter!(lanes, {
+            if let Some(trinomial) = &self.trinomial {
+                return trinomial.mul(lanes, a, b);
+            }
             simd.align_spills();
             // The low half of b * z^i, and the high half of b * z^(i+1)
             let (mut low, mut high) = ([b; N], [zero; N]);

@@ -3,6 +3,7 @@
 mod binomial;
 mod dense;
 mod shuffle;
+mod trinomial;
 
 use self::binomial::Binomial;
 use self::shuffle::Shuffle;
@@ -49,6 +50,23 @@ fn spread<S: Simd, const N: usize>(simd: S, a: S::Vector) -> [S::Vector; N] {
         };
     });
     spread
+}
+
+/// The sum of the products `term(i)`: a coefficient in the even lanes, and a polynomial.
+#[inline(always)]
+fn combination<S: Simd, const MOST: usize>(
+    lanes: &LanePrime<S>,
+    terms: usize,
+    term: impl Fn(usize) -> (S::Vector, S::Vector),
+) -> S::Vector {
+    let simd = lanes.simd;
+    lanes.reduce_sums::<MOST>(
+        terms,
+        #[inline(always)]
+        |i| simd.mul_even(term(i).0, term(i).1),
+        #[inline(always)]
+        |i| simd.mul_even(term(i).0, simd.odd_lanes(term(i).1)),
+    )
 }
 
 impl<S: Simd, const N: usize, M: Shape<S>> PackedExtension<S, N, M> {
