@@ -10,6 +10,7 @@ mod operators;
 mod order;
 mod power;
 mod roots;
+mod sparse_root;
 mod subfield;
 
 use std::fmt;
@@ -263,19 +264,8 @@ impl FiniteField {
                 Some(self.clone()),
             )
         };
-        let favourite = |tower: &Kernel| Some(on(tower.clone()).golden_root()?.value);
+        let favourite = |tower: &Kernel| Some(on(tower.clone()).sparse_root()?.value);
         on(self.builder().extend_with(self.kernel(), &modulus, &favourite))
-    }
-
-    /// A root of z^n - z^(n/2) - 1, where that is the cheapest modulus for lanes: in degrees 4 and 8
-    /// over a prime of the form 4k + 3, which has no binomials there.
-    fn golden_root(&self) -> Option<Element> {
-        let p = u32::try_from(self.characteristic()).ok()?;
-        if !matches!(self.degree(), 4 | 8) || p % 4 != 3 {
-            return None;
-        }
-        let ratio = -self.one().solve_quadratic_vartime()?;
-        (1..self.degree().ilog2()).try_fold(ratio, |power, _| power.sqrt_vartime())
     }
 
     /// An equal field with no method chosen.

@@ -50,7 +50,7 @@ pub(crate) fn least_modulus(
 
 /// z^n - w is irreducible just when each prime l that divides n divides p - 1 and w is no l-th
 /// power, and p is 1 modulo 4 if 4 divides n.
-fn least_binomial(p: &BigUint, degree: usize) -> Option<Modulus> {
+pub(crate) fn least_binomial(p: &BigUint, degree: usize) -> Option<Modulus> {
     let cofactor =
         |prime: usize| Some((p - 1_u8).div_rem(&prime.into())).filter(|(_, rest)| rest.bits() == 0);
     let exponents: Vec<_> =
