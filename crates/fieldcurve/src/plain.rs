@@ -28,30 +28,64 @@ impl PlainField {
         if base_order.bits() == 2 && self.0.is_binary() {
             return mul_bits(modulus, a, b);
         }
-        let (a, b, degree) = (digits(a, base_order), digits(b, base_order), modulus.degree);
-        let mut product = vec![BigUint::zero(); 2 * degree - 1];
-        let add_product =
-            |sum: &mut BigUint, a, b: &_| *sum = self.add(sum, &self.mul_in(below, a, b));
-        for (i, a) in a.iter().enumerate() {
-            for (j, b) in b.iter().enumerate() {
-                add_product(&mut product[i + j], a, b);
-            }
+        let [a, b] = [a, b].map(|integer| digits(integer, base_order));
+        if let Ok(p) = u64::try_from(base_order)
+            && below.is_empty()
+        {
+            return from_digits(&mul_words(p, modulus, &a, &b), base_order);
         }
-        for shift in (0..degree - 1).rev() {
-            let top = product[degree + shift].clone();
-            for (exponent, coefficient) in &modulus.tail {
-                add_product(&mut product[exponent + shift], coefficient, &top);
-            }
-        }
-        from_digits(&product[..degree], base_order)
+        let product = schoolbook(&modulus.tail, modulus.degree, [&a, &b], |sum, a, b| {
+            self.add(sum, &self.mul_in(below, a, b))
+        });
+        from_digits(&product, base_order)
     }
+}
+
+/// The product of two polynomials where z^`degree` is `tail`, given `sum + a * b` on coefficients.
+fn schoolbook<T: Clone + Default>(
+    tail: &[(usize, T)],
+    degree: usize,
+    [a, b]: [&[T]; 2],
+    plus_product: impl Fn(&T, &T, &T) -> T,
+) -> Vec<T> {
+    let mut product = vec![T::default(); 2 * degree - 1];
+    for (i, a) in a.iter().enumerate() {
+        for (j, b) in b.iter().enumerate() {
+            product[i + j] = plus_product(&product[i + j], a, b);
+        }
+    }
+    for shift in (0..degree - 1).rev() {
+        let top = product.pop().expect("it is longer than the degree");
+        for (exponent, coefficient) in tail {
+            product[exponent + shift] = plus_product(&product[exponent + shift], coefficient, &top);
+        }
+    }
+    product
+}
+
+/// The same over a prime of one word, with no allocation for each term.
+fn mul_words(p: u64, modulus: &Modulus, a: &[BigUint], b: &[BigUint]) -> Vec<BigUint> {
+    let word = |digit: &BigUint| u128::try_from(digit).expect("it is below p");
+    let tail: Vec<_> =
+        modulus.tail.iter().map(|(exponent, term)| (*exponent, word(term))).collect();
+    let [a, b] = [a, b].map(|digits| digits.iter().map(word).collect::<Vec<_>>());
+    let product =
+        schoolbook(&tail, modulus.degree, [&a, &b], |sum, a, b| (sum + a * b) % u128::from(p));
+    product.into_iter().map(BigUint::from).collect()
 }
 
 /// Over GF(2) bits are coefficients, so a product is shifts and exclusive ors.
 fn mul_bits(modulus: &Modulus, a: &BigUint, b: &BigUint) -> BigUint {
-    let degree = modulus.degree as u64;
-    let set_bits = (0..b.bits()).filter(|&i| b.bit(i));
-    let mut product = set_bits.fold(BigUint::zero(), |product, i| product ^ (a << i));
+    let (degree, a) = (modulus.degree as u64, a.to_u32_digits());
+    let mut words = vec![0; a.len() + b.iter_u32_digits().len() + 1];
+    for i in (0..b.bits()).filter(|&i| b.bit(i)) {
+        for (&word, place) in a.iter().zip(i as usize / 32..) {
+            let shifted = u64::from(word) << (i % 32);
+            words[place] ^= shifted as u32;
+            words[place + 1] ^= (shifted >> 32) as u32;
+        }
+    }
+    let mut product = BigUint::new(words);
     while product.bits() > degree {
         let high = &product >> degree;
         product ^= &high << degree;
