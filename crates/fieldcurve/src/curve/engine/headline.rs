@@ -12,7 +12,7 @@ pub(super) use fieldcurve_core::arch::{
 pub(super) use fieldcurve_core::field::LongLanePrime;
 use fieldcurve_core::field::{
     self, Extension, Field, LanePrime, Montgomery, MontgomeryP256, PackedExtension, PrimeField,
-    PseudoMersenne, Solinas,
+    PseudoMersenne, Solinas, WordPrime,
 };
 pub(super) use fieldcurve_core::field::{BinaryField, BinaryQuadratic};
 
@@ -24,6 +24,7 @@ pub(super) type General<const N: usize> = PrimeField<Integers, Montgomery<u64, N
 pub(super) type Folding<const N: usize> = PrimeField<Integers, PseudoMersenne<u64, N>, N>;
 pub(super) type Packed<const N: usize> = PackedExtension<Vectors, N>;
 pub(super) type InLanes<S, const N: usize> = Extension<LanePrime<S>, N>;
+pub(super) type WideQuintic = Extension<WordPrime<u64>, 5>;
 pub(super) type Binary<const N: usize> = BinaryField<Clmul, N, N>;
 
 /// Any field of up to eight words of 31 bits.

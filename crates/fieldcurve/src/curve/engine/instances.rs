@@ -66,7 +66,7 @@ pub(in crate::curve) fn compiled(model: &Model) -> Option<Arc<dyn Multiplier>> {
     match model.form {
         Form::Short => {
             first_of!(short(model): Port::<P256>::plain, Port::<General<4>>::plain, Port::<General<6>>::plain);
-            first_of!(short(model): Port::<Folding<4>>::plain, Port::<Folding<9>>::plain);
+            first_of!(short(model): Port::<Folding<4>>::plain, Port::<Folding<9>>::plain, Port::<WideQuintic>::plain);
             if Port::<Packed<6>>::plain(model.kernel()).is_none() {
                 first_of!(short(model): padded);
             }
