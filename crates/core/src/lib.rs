@@ -61,6 +61,7 @@ pub mod internals {
     pub use crate::curve::affine::Pending;
     pub use crate::curve::chain::{Coordinates, Interpreter, Step, Sum};
     pub use crate::curve::frobenius::{Frobenius, Twist};
+    pub use crate::curve::interleaved::Halves;
     pub use crate::curve::invariants::Invariants;
     pub use crate::curve::recoding::*;
     pub use crate::curve::split::{Split, mul as mul_split};

@@ -2,8 +2,9 @@
 
 use super::batch::{self, Slot};
 use super::digit::{self, Digit};
+use super::interleaved::{self, Halves};
 use super::window::{self, MULTIPLES, WIDTH};
-use super::{Affine, Curve, Projective, assert_one_for_each_lane, interleaved};
+use super::{Affine, Curve, Projective, assert_one_for_each_lane};
 use crate::field::Field;
 use crate::scalar::Scalar;
 
@@ -113,6 +114,19 @@ impl<'a, C: Curve> FixedBase<'a, C> {
         q: &Affine<C::Field>,
         v: Scalar<'_>,
     ) -> Projective<C::Field> {
-        interleaved::mul_add_vartime(self.curve, (&self.rows[0].0, u), (q, v))
+        let unused = self.curve.field().one();
+        self.mul_add_halves_vartime(&unused, Halves::whole(u), q, Halves::whole(v))
+    }
+
+    /// The same with half the doublings, on a curve y^2 = x^3 + b, for a cube root `beta` of 1.
+    #[doc(hidden)]
+    pub fn mul_add_halves_vartime(
+        &self,
+        beta: &<C::Field as Field>::Element,
+        u: Halves<'_>,
+        q: &Affine<C::Field>,
+        v: Halves<'_>,
+    ) -> Projective<C::Field> {
+        interleaved::mul_add_vartime(self.curve, beta, (&self.rows[0].0, u), (q, v))
     }
 }

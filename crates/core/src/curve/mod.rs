@@ -13,7 +13,7 @@ mod direct_doubling;
 mod fixed_base;
 pub(crate) mod frobenius;
 mod general_weierstrass;
-mod interleaved;
+pub(crate) mod interleaved;
 pub(crate) mod invariants;
 mod ladder;
 mod point;

@@ -93,6 +93,45 @@ fn verification_in_a_tiny_group_accepts_exactly_the_signatures() {
     }
 }
 
+/// From the eighth use of the generator on, these split their scalars by a cube root of 1. Signing
+/// does not. The tiny curves meet every exceptional sum, and both roots.
+#[test]
+fn verification_where_j_is_zero() {
+    let tiny = [(7, 3, 13), (13, 2, 19), (19, 2, 13), (31, 3, 43), (37, 5, 37)].map(|(p, b, n)| {
+        let file = format!(r#"{{"field": "GF({p})", "a": [0, {b}], "subgroup_order": {n}}}"#);
+        let curve = from_json(&file);
+        let point = curve
+            .random_points(1)
+            .find(|point| point.coordinates().unwrap().0.to_integer() > 0_u8.into());
+        (curve.with_generator(&point.unwrap()).unwrap(), n)
+    });
+    for (curve, n) in tiny {
+        let multiples = std::iter::successors(curve.generator(), |p| Some(p + generator(&curve)));
+        let abscissa =
+            |p: fieldcurve::Point| usize::try_from(p.coordinates().unwrap().0.to_integer());
+        let abscissas: Vec<_> = multiples.take(n - 1).map(|p| abscissa(p).unwrap() % n).collect();
+        for (d, e) in [(1, 0), (2, 1), (5, 3), (n - 1, 7)] {
+            let (key, mut digest) = (key(&curve, d), [0; 32]);
+            digest[0] = (e << (7 - n.ilog2())) as u8;
+            for (r, s) in (1..n).flat_map(|r| (1..n).map(move |s| (r, s))) {
+                let fits = |k: usize| abscissas[k - 1] == r && k * s % n == (e + r * d) % n;
+                let signature = Signature::from_fixed(&curve, &[r as u8, s as u8]).unwrap();
+                let outcome = key.public_key().verify_digest(&signature, &digest, Sha256);
+                assert_eq!(outcome.is_ok(), (1..n).any(fits), "{curve}: {d} {e} {r} {s}");
+            }
+        }
+    }
+    let mut random = ChaCha20Rng::seed_from_u64(3);
+    for curve in ["secp160k1", "secp192k1", "secp224k1", "secp256k1"].map(named) {
+        for _ in 0..20 {
+            let key = PrivateKey::generate_with(&curve, &mut random).unwrap();
+            let signature = key.sign(b"message", Sha256).unwrap();
+            key.public_key().verify(&signature, b"message", Sha256).unwrap();
+            assert_refused(key.public_key().verify(&signature, b"massage", Sha256), "not match");
+        }
+    }
+}
+
 #[test]
 fn a_group_with_no_signature_says_so() {
     let file = r#"{"field": "GF(5)", "a": [0, 1], "generator": [0, 1], "subgroup_order": 3}"#;

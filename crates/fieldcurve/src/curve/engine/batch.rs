@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fieldcurve_core::Scalar;
 use fieldcurve_core::curve::batch::{self, Slot};
 use fieldcurve_core::curve::{self, Affine, Projective, Row};
-use fieldcurve_core::internals::{Pending, Split, mul_split};
+use fieldcurve_core::internals::{Halves, Pending, Split, mul_split};
 
 use super::instance::{Compiled, Instance};
 use super::{Bare, FixedBase, Multiplier, Splitter};
@@ -176,12 +176,13 @@ impl<C: Compiled> FixedBase for Rows<C> {
         })
     }
 
-    fn mul_add_vartime(&self, u: Scalar<'_>, q: &Bare, v: Scalar<'_>) -> Option<Bare> {
+    fn mul_add_vartime(&self, beta: &[u8], u: Halves<'_>, q: &Bare, v: Halves<'_>) -> Option<Bare> {
         if const { Instance::<C>::LANES > 1 || C::IS_BINARY } {
             return None;
         }
         let instance = &*self.instance;
         let table = curve::FixedBase::new(&instance.curve, &self.rows);
-        instance.alone(&table.mul_add_vartime(u, &instance.pack(&[q]), v)).pop()
+        let (beta, q) = (instance.port.load(beta), instance.pack(&[q]));
+        instance.alone(&table.mul_add_halves_vartime(&beta, u, &q, v)).pop()
     }
 }

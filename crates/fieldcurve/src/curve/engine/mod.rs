@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fieldcurve_core::Scalar;
-use fieldcurve_core::internals::{Coordinates, Step, memcheck};
+use fieldcurve_core::internals::{Coordinates, Halves, Step, memcheck};
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
@@ -77,8 +77,9 @@ pub(super) trait FixedBase: Send + Sync {
     /// The point times each scalar, in constant time.
     fn mul(&self, scalars: &[Scalar<'_>]) -> Vec<Bare>;
 
-    /// `u` times the point, plus `v * q`, unless this is a table of lanes or of a binary curve.
-    fn mul_add_vartime(&self, u: Scalar<'_>, q: &Bare, v: Scalar<'_>) -> Option<Bare>;
+    /// `u` times the point, plus `v * q`, unless this is a table of lanes or of a binary curve. The
+    /// second halves are for the images under the map that multiplies x by `beta`.
+    fn mul_add_vartime(&self, beta: &[u8], u: Halves<'_>, q: &Bare, v: Halves<'_>) -> Option<Bare>;
 }
 
 /// All that is done one point at a time.

@@ -29,7 +29,7 @@ const DIGITS_AT_ONCE: usize = 100;
 const LOW_BITS: usize = 120;
 
 /// The nearest integer to `a / b`.
-pub(super) fn rounded_quotient(a: &BigInt, b: &BigInt) -> BigInt {
+pub(in crate::curve) fn rounded_quotient(a: &BigInt, b: &BigInt) -> BigInt {
     (a * 2_u8 + b).div_floor(&(b * 2_u8))
 }
 

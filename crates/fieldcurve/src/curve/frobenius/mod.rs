@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-pub(super) use self::expansion::Ring;
+pub(super) use self::expansion::{Ring, rounded_quotient};
 pub(super) use self::map::FrobeniusMap;
 pub(super) use self::splitter::Splitter;
 use super::Curve;

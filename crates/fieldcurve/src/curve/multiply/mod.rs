@@ -1,6 +1,7 @@
 //! Scalar multiplication, by whichever method is fastest.
 
 mod chain;
+mod cube_root;
 mod frobenius;
 mod strategy;
 mod sum;
@@ -11,10 +12,13 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fieldcurve_core::Scalar;
+use fieldcurve_core::field::Field as _;
+use fieldcurve_core::internals::Halves;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 use rayon::prelude::*;
 
+use self::cube_root::CubeRootMap;
 pub use self::strategy::{Multiplication, Strategy};
 pub use self::table::MultipleTable;
 use super::engine::{Bare, FixedBase, ScalarBytes};
@@ -32,6 +36,7 @@ pub(super) struct GeneratorTables {
     uses: AtomicUsize,
     single: OnceLock<Box<dyn FixedBase>>,
     lanes: OnceLock<Box<dyn FixedBase>>,
+    cube_root: OnceLock<Option<CubeRootMap>>,
 }
 
 impl Point {
@@ -185,7 +190,12 @@ impl Curve {
         let is_general =
             self.equation().model.form != Form::Binary && self.subfield_at_hand().is_none();
         let table = (is_general && self.is_generator(p)).then(|| self.generator_table(1))??;
-        table.mul_add_vartime(Scalar::from_be_bytes(u), q, Scalar::from_be_bytes(v))
+        if let Some(map) = self.0.tables.cube_root.get_or_init(|| CubeRootMap::of(self)) {
+            let [u, v] = [u, v].map(|k| map.split_vartime(k));
+            return table.mul_add_vartime(&map.beta.value, u.halves(), q, v.halves());
+        }
+        let [u, v] = [u, v].map(|k| Halves::whole(Scalar::from_be_bytes(k)));
+        table.mul_add_vartime(&self.field().kernel().one(), u, q, v)
     }
 
     /// One thread's share of a batch.
