@@ -98,7 +98,9 @@ fn verification_in_a_tiny_group_accepts_exactly_the_signatures() {
 #[test]
 fn verification_where_j_is_zero() {
     let tiny = [(7, 3, 13), (13, 2, 19), (19, 2, 13), (31, 3, 43), (37, 5, 37)].map(|(p, b, n)| {
-        let file = format!(r#"{{"field": "GF({p})", "a": [0, {b}], "subgroup_order": {n}}}"#);
+        let file = format!(
+            r#"{{"field": "GF({p})", "a": [0, {b}], "subgroup_order": {n}, "cofactor": 1}}"#
+        );
         let curve = from_json(&file);
         let point = curve
             .random_points(1)
