@@ -1,9 +1,11 @@
 //! Signed digits of a scalar, and the table entries that they select.
 
+use super::window::MULTIPLES;
 use super::{Affine, Curve, Projective};
 use crate::field::Field;
 use crate::mask::Mask;
 use crate::scalar::Scalar;
+use crate::unroll::unrolled;
 
 /// One digit in base 2^W, between -2^(W-1) and 2^(W-1), for each lane.
 ///
@@ -46,11 +48,22 @@ impl<M: Mask, const W: usize> Digit<M, W> {
         Self { negative: !self.negative, ..self }
     }
 
+    /// For each magnitude from 1 up, the lanes that have it. Each bit doubles the masks that are known.
     #[inline(always)]
-    fn has_magnitude(&self, value: usize) -> M {
-        let agreements = (self.magnitude.iter().enumerate())
-            .map(|(i, &bit)| if value >> i & 1 != 0 { bit } else { !bit });
-        agreements.fold(!M::NONE, |all, agrees| all & agrees)
+    fn lanes_by_magnitude(&self) -> [M; MULTIPLES] {
+        const { assert!(1 << (W - 1) <= MULTIPLES) };
+        // Magnitude v is at index v - 1, and zero takes the last place until the greatest does.
+        let (mut lanes, last) = ([!M::NONE; MULTIPLES], (1 << (W - 1)) - 1);
+        unrolled!(bit in 0..W - 1, at most W => {
+            let (is_set, half) = (self.magnitude[bit], 1 << bit);
+            unrolled!(value in 0..half, at most 8 => {
+                let lower = (value + last) & last;
+                (lanes[lower], lanes[value + half - 1]) =
+                    (lanes[lower] & !is_set, lanes[lower] & is_set);
+            });
+        });
+        lanes[last] = self.magnitude[W - 1];
+        lanes
     }
 
     /// The digit times P, from the `multiples` P, 2P, ..., 2^(W-1) P. It reads them all.
@@ -64,8 +77,8 @@ impl<M: Mask, const W: usize> Digit<M, W> {
         let field = curve.field();
         enter!(field, {
             let mut chosen = P::infinity(field);
-            for (i, multiple) in multiples.iter().enumerate() {
-                chosen = P::select(field, self.has_magnitude(i + 1), multiple, &chosen);
+            for (multiple, &lanes) in multiples.iter().zip(&self.lanes_by_magnitude()) {
+                chosen = P::select(field, lanes, multiple, &chosen);
             }
             P::select(field, self.negative, &chosen.negated(curve), &chosen)
         })
