@@ -7,9 +7,9 @@ use fieldcurve_core::field::Field;
 use super::Element;
 use crate::kernel::{Buffer, Kernel};
 
-/// Writes the result for two of a kernel's elements.
-trait Operation: Fn(&Kernel, &[u8], &[u8], &mut [u8]) {}
-impl<T: Fn(&Kernel, &[u8], &[u8], &mut [u8])> Operation for T {}
+/// Replaces the first of two of a kernel's elements by their result.
+trait Operation: Fn(&Kernel, &mut [u8], &[u8]) {}
+impl<T: Fn(&Kernel, &mut [u8], &[u8])> Operation for T {}
 
 impl Element {
     /// Reuses this element's hold on its field, which is most of a small product's cost.
@@ -19,7 +19,7 @@ impl Element {
         if !self.field.shares_kernel(&other.field) {
             return self.combine_across_fields(other, operation);
         }
-        self.value.update(|a, result| operation(other.kernel(), a, &other.value, result));
+        operation(other.kernel(), &mut self.value, &other.value);
     }
 
     /// Moves both to the larger of their fields first.
@@ -32,25 +32,25 @@ impl Element {
             Err(error) => panic!("{error}"),
         };
         *self = a;
-        self.value.update(|a, result| operation(b.kernel(), a, &b.value, result));
+        operation(b.kernel(), &mut self.value, &b.value);
     }
 }
 
 macro_rules! operations {
     ($($name:ident),*) => {$(
         #[inline]
-        fn $name(kernel: &Kernel, a: &[u8], b: &[u8], result: &mut [u8]) {
-            kernel.arithmetic().$name(a, b, result);
+        fn $name(kernel: &Kernel, a: &mut [u8], b: &[u8]) {
+            kernel.arithmetic().$name(a, b);
         }
     )*};
 }
 
-operations!(add, sub, mul);
+operations!(add_assign, sub_assign, mul_in_place);
 
 #[track_caller]
-fn divide(kernel: &Kernel, a: &[u8], b: &[u8], quotient: &mut [u8]) {
+fn divide(kernel: &Kernel, a: &mut [u8], b: &[u8]) {
     assert!(!kernel.is_zero_vartime(b), "division by zero");
-    mul(kernel, a, &kernel.invert(&Buffer::copy_of(b)), quotient);
+    mul_in_place(kernel, a, &kernel.invert(&Buffer::copy_of(b)));
 }
 
 macro_rules! operators {
@@ -91,9 +91,9 @@ macro_rules! operators {
 }
 
 operators! {
-    Add add AddAssign add_assign add;
-    Sub sub SubAssign sub_assign sub;
-    Mul mul MulAssign mul_assign mul;
+    Add add AddAssign add_assign add_assign;
+    Sub sub SubAssign sub_assign sub_assign;
+    Mul mul MulAssign mul_assign mul_in_place;
     Div div DivAssign div_assign divide;
 }
 

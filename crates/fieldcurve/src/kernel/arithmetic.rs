@@ -9,6 +9,10 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use super::buffer::with_scratch;
 use super::storage::look_up;
 
+/// The product of elements of up to this size is compiled once more for a single one, as the loop
+/// and the copy would take as long.
+pub(super) const SHORT_BYTES: usize = 32;
+
 /// A ring's arithmetic on elements of [`size`](Self::size) bytes that stand end to end.
 ///
 /// An element may be a block of lanes. Zero bytes are the element 0, slices are aligned as a
@@ -35,6 +39,14 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
     fn sub(&self, a: &[u8], b: &[u8], differences: &mut [u8]) {
         differences.copy_from_slice(a);
         self.sub_assign(differences, b);
+    }
+
+    /// Multiplies the single element `a` by `b`, in place.
+    fn mul_in_place(&self, a: &mut [u8], b: &[u8]) {
+        with_scratch(a.len(), |old| {
+            old.copy_from_slice(a);
+            self.mul(old, b, a);
+        });
     }
 
     /// Replaces the `lanes` of `a`, given as bits, by those of `b`. Only blocks need it.
@@ -73,13 +85,13 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
         gather_then_mul(self, (factors, a, sources), products);
     }
 
-    /// A square `matrix` times the column `a`.
+    /// A `matrix` times the column `a`. It is square, but for the padding of its columns.
     fn mul_matrix(&self, matrix: &[u8], a: &[u8], image: &mut [u8]) {
         matrix_by_rows(self, matrix, a, image);
     }
 
-    /// Whether `mul_matrix` takes a matrix of this size column by column, and not row by row.
-    fn takes_columns(&self, _size: usize) -> bool {
+    /// Whether `mul_matrix` takes a matrix of this height column by column, and not row by row.
+    fn takes_columns(&self, _height: usize) -> bool {
         false
     }
 

@@ -46,28 +46,6 @@ impl Buffer {
         Self::filled(bytes.len(), |copy| copy.copy_from_slice(bytes))
     }
 
-    /// Lets `compute` write over its bytes, given a copy of them.
-    #[inline]
-    pub(crate) fn update(&mut self, compute: impl FnOnce(&[u8], &mut [u8])) {
-        if self.heap.is_some() {
-            return self.update_on_heap(compute);
-        }
-        // A copy of the new bytes would have to wait for the narrower stores that wrote them.
-        let mut old = [Chunk::zeroed(); INLINE_BYTES.div_ceil(CHUNK)];
-        let old = &mut bytemuck::cast_slice_mut(&mut old)[..INLINE_BYTES];
-        old.copy_from_slice(&self.inline);
-        let length = self.length.min(INLINE_BYTES);
-        compute(&old[..length], &mut self.inline[..length]);
-    }
-
-    #[inline(never)]
-    fn update_on_heap(&mut self, compute: impl FnOnce(&[u8], &mut [u8])) {
-        with_scratch(self.length, |old| {
-            old.copy_from_slice(self);
-            compute(old, self);
-        });
-    }
-
     /// The pieces, end to end.
     pub(crate) fn joined<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Self {
         Self::copy_of(&pieces.into_iter().collect::<Vec<_>>().concat())
@@ -126,13 +104,17 @@ impl PartialEq for Buffer {
 /// Lends `body` as many zeroed, aligned bytes as `length`, from the stack if they are few.
 #[inline(always)]
 pub(crate) fn with_scratch<R>(length: usize, body: impl FnOnce(&mut [u8]) -> R) -> R {
-    let (mut small, mut medium, mut large);
+    let (mut tiny, mut small, mut medium, mut large);
     let chunks: &mut [Chunk] = match length.div_ceil(CHUNK) {
         ..=4 => {
-            small = [Chunk::zeroed(); 4];
+            tiny = [Chunk::zeroed(); 4];
+            &mut tiny
+        }
+        5..=9 => {
+            small = [Chunk::zeroed(); 9];
             &mut small
         }
-        5..=20 => {
+        10..=20 => {
             medium = [Chunk::zeroed(); 20];
             &mut medium
         }

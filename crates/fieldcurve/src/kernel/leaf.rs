@@ -8,7 +8,7 @@ use fieldcurve_core::field::{Encoding, Field, WordField};
 use fieldcurve_core::{Bit, Mask};
 
 use super::arithmetic::{
-    Arithmetic, contributors, dot_by_products, gather_then_mul, matrix_by_rows,
+    Arithmetic, SHORT_BYTES, contributors, dot_by_products, gather_then_mul, matrix_by_rows,
     product_part_by_products, scale_by_products,
 };
 use super::by_value::Stored;
@@ -76,6 +76,14 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
     #[inline(never)]
     fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {
         for_each_element!(self.0, products, a, b => self.0.mul(a, b));
+    }
+
+    fn mul_in_place(&self, a: &mut [u8], b: &[u8]) {
+        if const { size_of::<F::Element>() > SHORT_BYTES || F::Mask::LANES > 1 } {
+            return self.mul(bytemuck::bytes_of(&self.load(a)), b, a);
+        }
+        let (a, b): (&mut F::Element, _) = (bytemuck::from_bytes_mut(a), bytemuck::from_bytes(b));
+        enter!(self.0, *a = self.0.mul(a, b));
     }
 
     fn square(&self, a: &[u8], squares: &mut [u8]) {

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use bytemuck::{bytes_of, bytes_of_mut};
+use fieldcurve_core::Mask;
 use fieldcurve_core::field::Field;
 
 use super::leaf::Plain;
@@ -80,6 +81,12 @@ impl<L: Plain> Field for Padded<L> {
 
     #[inline(always)]
     fn mul(&self, a: &L::Element, b: &L::Element) -> L::Element {
+        if const { L::Mask::LANES == 1 } {
+            let mut product = *a;
+            self.arithmetic
+                .mul_in_place(&mut bytes_of_mut(&mut product)[..self.size], self.bytes(b));
+            return product;
+        }
         self.written(
             #[inline(always)]
             |product| self.arithmetic.mul(self.bytes(a), self.bytes(b), product),
@@ -88,6 +95,9 @@ impl<L: Plain> Field for Padded<L> {
 
     #[inline(always)]
     fn square(&self, a: &L::Element) -> L::Element {
+        if const { L::Mask::LANES == 1 } {
+            return self.mul(a, a);
+        }
         self.written(
             #[inline(always)]
             |square| self.arithmetic.square(self.bytes(a), square),

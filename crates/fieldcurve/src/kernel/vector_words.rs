@@ -79,6 +79,10 @@ impl<S: Simd> Arithmetic for VectorWords<S> {
         self.single.mul(&a[done..], &b[done..], &mut products[done..]);
     }
 
+    fn mul_in_place(&self, a: &mut [u8], b: &[u8]) {
+        self.single.mul_in_place(a, b);
+    }
+
     fn square(&self, a: &[u8], squares: &mut [u8]) {
         self.mul(a, a, squares);
     }
@@ -113,14 +117,14 @@ impl<S: Simd> Arithmetic for VectorWords<S> {
     }
 
     fn mul_matrix(&self, matrix: &[u8], a: &[u8], image: &mut [u8]) {
-        match self.takes_columns(a.len() / self.size()) {
+        match self.takes_columns(image.len() / self.size()) {
             true => self.lanes.mul_matrix(cast_slice(a), cast_slice(matrix), cast_slice_mut(image)),
             false => self.single.mul_matrix(matrix, a, image),
         }
     }
 
-    fn takes_columns(&self, size: usize) -> bool {
-        (Self::WIDTH / self.size()..=LanePrime::<S, true>::MOST_TERMS).contains(&size)
+    fn takes_columns(&self, height: usize) -> bool {
+        (Self::WIDTH / self.size()..=LanePrime::<S, true>::MOST_TERMS).contains(&height)
     }
 
     fn product_part(&self, a: &[u8], b: &[u8], first: usize, part: &mut [u8]) {

@@ -7,7 +7,7 @@ use fieldcurve_core::Mask;
 use fieldcurve_core::arch::Carryless;
 use fieldcurve_core::field::{BinaryField, Field};
 
-use crate::kernel::arithmetic::{Arithmetic, xor_assign};
+use crate::kernel::arithmetic::{Arithmetic, SHORT_BYTES, xor_assign};
 use crate::kernel::by_value::Stored;
 use crate::kernel::leaf::{decode_limbs, encode_limbs};
 use crate::kernel::{Inversion, Kernel, Representation};
@@ -69,6 +69,14 @@ impl<C: Carryless<Limb = u64>, const N: usize> Arithmetic for BinaryLimbs<C, N> 
                 self.store(&self.0.mul(&self.load(a), &self.load(b)), product);
             }
         });
+    }
+
+    fn mul_in_place(&self, a: &mut [u8], b: &[u8]) {
+        if const { Self::SIZE > SHORT_BYTES } {
+            let old: [u64; N] = bytemuck::pod_read_unaligned(a);
+            return self.mul(bytemuck::bytes_of(&old), b, a);
+        }
+        enter!(self.0, self.store(&self.0.mul(&self.load(a), &self.load(b)), a));
     }
 
     fn square(&self, a: &[u8], squares: &mut [u8]) {
