@@ -64,7 +64,7 @@ trait Representation: Send + Sync {
     /// Writes the digits of `element` over zeros.
     fn export(&self, element: &[u8], digits: &mut [u64]);
 
-    /// Writes `a^(p^power)` over zeros, for a power above 0 and below the degree of `kernel`.
+    /// Writes `a^(p^power)` over any element, for a power above 0 and below the degree of `kernel`.
     /// GF(p) has no such power.
     fn frobenius(&self, _kernel: &Kernel, a: &[u8], _power: usize, image: &mut [u8]) {
         image.copy_from_slice(a);
@@ -304,9 +304,9 @@ impl Kernel {
         invert_all(self.arithmetic(), elements, &|a, inverse| self.write_inverse(a, inverse))
     }
 
-    /// Writes `a^(p^power)`, for a power above 0 and below the degree.
+    /// As [`Representation::frobenius`].
+    #[inline]
     pub(crate) fn write_conjugate(&self, a: &[u8], power: usize, image: &mut [u8]) {
-        image.fill(0);
         self.0.representation.frobenius(self, a, power, image);
     }
 

@@ -22,6 +22,8 @@ pub(super) struct VectorExtension<S: Simd> {
 
 enum Tail {
     Binomial(u32),
+    /// Lowest degree first.
+    Linear([u32; 2]),
     /// z^n to z^(2n-2), reduced.
     Powers(Vec<u32>),
 }
@@ -34,12 +36,11 @@ impl<S: Simd> VectorExtension<S> {
         tail: &[u32],
     ) -> Option<Self> {
         let (degree, terms) = (tail.len(), tail[1..].iter().filter(|&&term| term != 0).count());
-        let longest_sum = if terms == 0 { degree } else { 2 * degree };
-        let is_sparse = terms == 1 && degree >= LEAST_SPARSE_DEGREE;
-        if degree < <LanePrime<S, true> as Field>::Mask::LANES
-            || longest_sum > LanePrime::<S, true>::MOST_TERMS
-            || is_sparse
-        {
+        let lane_count = <LanePrime<S, true> as Field>::Mask::LANES;
+        let is_linear = terms == 1 && tail[1] != 0 && degree > lane_count;
+        let longest_sum = if terms == 0 || is_linear { degree } else { 2 * degree };
+        let is_sparse = terms == 1 && !is_linear && degree >= LEAST_SPARSE_DEGREE;
+        if degree < lane_count || longest_sum > LanePrime::<S, true>::MOST_TERMS || is_sparse {
             return None;
         }
         let times_z = |power: &Vec<u32>| {
@@ -48,10 +49,10 @@ impl<S: Simd> VectorExtension<S> {
             Some(shifted.zip(tail).map(reduced).collect())
         };
         let powers = std::iter::successors(Some(tail.to_vec()), times_z).take(degree - 1);
-        let tail = if terms == 0 {
-            Tail::Binomial(tail[0])
-        } else {
-            Tail::Powers(powers.flatten().collect())
+        let tail = match terms {
+            0 => Tail::Binomial(tail[0]),
+            _ if is_linear => Tail::Linear([tail[0], tail[1]]),
+            _ => Tail::Powers(powers.flatten().collect()),
         };
         Some(Self { coefficients: VectorWords { single: Leaf(single), lanes }, degree, tail })
     }
@@ -72,7 +73,7 @@ impl<S: Simd> Arithmetic for VectorExtension<S> {
 
     fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {
         let (lanes, size) = (&self.coefficients.lanes, self.size());
-        let room = if matches!(self.tail, Tail::Binomial(_)) { 2 } else { 4 };
+        let room = if matches!(self.tail, Tail::Powers(_)) { 4 } else { 2 };
         with_scratch(room * size + size_of::<u32>(), |scratch| {
             enter!(lanes, {
                 for at in places(a.len(), size) {
@@ -81,6 +82,7 @@ impl<S: Simd> Arithmetic for VectorExtension<S> {
                         (cast_slice_mut(&mut products[at]), cast_slice_mut(scratch));
                     match &self.tail {
                         Tail::Binomial(w) => lanes.mul_binomial(*w, operands, product, scratch),
+                        Tail::Linear(tail) => lanes.mul_trinomial(tail, operands, product, scratch),
                         Tail::Powers(powers) => lanes.mul_dense(powers, operands, product, scratch),
                     }
                 }

@@ -50,7 +50,7 @@ const TINY: [&str; 17] = [
 ];
 
 /// With the catalogue, these reach every instance and every path of the builder.
-const LARGE: [&str; 41] = [
+const LARGE: [&str; 45] = [
     "GF(2^31+11)",
     "GF(2^64-59)",
     "GF(2^64+13)",
@@ -83,6 +83,10 @@ const LARGE: [&str; 41] = [
     "GF((2^31-1)^17)",
     "GF((2^32-5)^19)",
     "GF(65521^23)",
+    "GF(2^31-1)[z]/(z^9-z-9)",
+    "GF(2^32-5)[z]/(z^17+4*z-13)",
+    "GF(2^61-1)[z]/(z^12-7*z-13)",
+    "GF(2^64-59)[z]/(z^13-2*z-5)",
     "GF(2)[z]/(z^113+z^9+1)[u]/(u^2+u+1)",
     "GF(2^67)[u]/(u^2+u+1)",
     "GF((2^32-5)^4)",

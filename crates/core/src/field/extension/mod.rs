@@ -3,10 +3,12 @@
 mod frobenius;
 mod packed;
 mod product;
+mod trinomial;
 
 pub use packed::PackedExtension;
 
 use self::frobenius::FrobeniusMap;
+use self::trinomial::Trinomial;
 use super::itoh_tsujii::conjugate_product;
 use super::word::encoding_by_digits;
 use super::{Constant, Encoding, Field, WordField};
@@ -43,14 +45,6 @@ enum Tail<E, const N: usize> {
     Dense([E; N]),
 }
 
-/// u*z^degree + w.
-#[derive(Clone)]
-struct Trinomial<E> {
-    u: Constant<E>,
-    degree: usize,
-    w: Constant<E>,
-}
-
 /// `$a` with coefficient `$k` replaced by `$value`, from degree `$first` up.
 macro_rules! coefficients {
     ($a:expr, $k:ident in $first:expr => $value:expr) => {
@@ -82,7 +76,11 @@ impl<B: WordField, const N: usize> Extension<B, N> {
                 (Constant::One, Constant::One) if N.is_multiple_of(4) && degree == N / 2 => {
                     Tail::Golden
                 }
-                (u, w) => Tail::Trinomial(Trinomial { u, degree, w }),
+                _ => Tail::Trinomial(Trinomial {
+                    u: tail[degree].clone(),
+                    degree,
+                    w: tail[0].clone(),
+                }),
             },
             _ => Tail::Dense(tail),
         };
@@ -195,7 +193,7 @@ impl<B: WordField, const N: usize> Field for Extension<B, N> {
             Tail::Binomial(w) => enter!(self, self.square_binomial(w, a)),
             Tail::Golden if const { N.is_multiple_of(4) } => enter!(self, self.mul_golden(a, a)),
             Tail::Golden => unreachable!("the degree is a multiple of 4"),
-            Tail::Trinomial(tail) => self.mul_trinomial(tail, a, a),
+            Tail::Trinomial(tail) => self.square_trinomial(tail, a),
             Tail::Dense(tail) => self.mul_dense(tail, a, a),
         }
     }

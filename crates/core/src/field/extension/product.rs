@@ -1,6 +1,6 @@
 //! Products modulo each shape of modulus, with one reduction for each coefficient.
 
-use super::{Extension, Tail, Trinomial, coefficients};
+use super::{Extension, Tail, coefficients};
 use crate::field::{Constant, Field, WordField};
 use crate::unroll::unrolled;
 
@@ -49,6 +49,16 @@ impl<B: WordField, const N: usize> Extension<B, N> {
         coefficients!(a, k in 0 => self.binomial_coefficient(k, a, b, &w_b))
     }
 
+    /// The factors of a square's mixed terms.
+    #[inline(always)]
+    pub(super) fn doubled_below_the_top(&self, a: &[B::Element; N]) -> [B::Element; N] {
+        let mut twice = a.clone();
+        for i in 0..N - 1 {
+            twice[i] = self.base.double(&a[i]);
+        }
+        twice
+    }
+
     /// Cost: N(N+1)/2 products, N reductions, N - 1 doublings and floor(N/2) products by w.
     #[inline(always)]
     pub(super) fn square_binomial(
@@ -56,11 +66,7 @@ impl<B: WordField, const N: usize> Extension<B, N> {
         w: &Constant<B::Element>,
         a: &[B::Element; N],
     ) -> [B::Element; N] {
-        let base = &self.base;
-        let mut twice = a.clone();
-        for i in 0..N - 1 {
-            twice[i] = base.double(&a[i]);
-        }
+        let (base, twice) = (&self.base, self.doubled_below_the_top(a));
         let w_a = w.times_from(base, a, N.div_ceil(2));
         // The pairs i <= j with i + j = k, then those with i + j = N + k.
         coefficients!(a, k in 0 => {
@@ -123,44 +129,8 @@ impl<B: WordField, const N: usize> Extension<B, N> {
         }
     }
 
-    /// The sum of a_i * (b * z^i), as for a binomial. Each shift of b by z brings two new values, so
-    /// its coefficient k is entry k - i of one sequence if k is below `degree`, and else of another.
-    ///
-    /// Cost: N^2 products, N reductions, and N - 1 products by each of u and w.
-    #[inline(never)]
-    pub(super) fn mul_trinomial(
-        &self,
-        Trinomial { u, degree, w }: &Trinomial<B::Element>,
-        a: &[B::Element; N],
-        b: &[B::Element; N],
-    ) -> [B::Element; N] {
-        let (base, degree) = (&self.base, (*degree).clamp(1, N - 1));
-        enter!(self, {
-            // The coefficients that leave at the top, of which the lower ones have wrapped before
-            let mut leaving = b.clone();
-            for j in (1..degree).rev() {
-                leaving[j] = base.add(&b[j], &u.times(base, &leaving[N + j - degree]));
-            }
-            // Entry j is at index N + j.
-            let below = [w.times_from(base, &leaving, 1), b.clone()];
-            let (mut above, middle) = ([b.clone(), b.clone()], u.times_from(base, &leaving, 1));
-            let (below, above) = (below.as_flattened(), above.as_flattened_mut());
-            unrolled!(j in 0..N - 1, at most N => {
-                above[degree + 1 + j] = base.add(&below[degree + 1 + j], &middle[1 + j]);
-            });
-            coefficients!(a, k in 0 => {
-                let entries = if k < degree { below } else { &*above };
-                base.sum_of_products::<N>(
-                    N,
-                    #[inline(always)]
-                    |i| (&a[i], &entries[N + k - i]),
-                )
-            })
-        })
-    }
-
-    /// The same modulo y^2 - y - 1, for y = z^(N/2). The halves of b, b*y and b*y^2 are neighbours in
-    /// Fibonacci's recurrence, so the shifts take N - 1 additions in all.
+    /// The sum of a_i * (b * z^i) modulo y^2 - y - 1, for y = z^(N/2). The halves of b, b*y and b*y^2
+    /// are neighbours in Fibonacci's recurrence, so the shifts take N - 1 additions in all.
     #[inline(always)]
     pub(super) fn mul_golden(&self, a: &[B::Element; N], b: &[B::Element; N]) -> [B::Element; N] {
         let (base, half) = (&self.base, N / 2);

@@ -81,6 +81,33 @@ impl<S: Simd> LanePrime<S, true> {
         self.write([Terms::Sliding { factors: a, rows: &scratch[1..] }], product);
     }
 
+    /// The same modulo z^n - u*z - w, for n above the number of lanes.
+    ///
+    /// What wraps around adds u times itself to the next coefficient. So the rows slide as for a
+    /// binomial, but for the constant coefficient, which is summed apart.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn mul_trinomial(
+        &self,
+        [w, u]: &[u32; 2],
+        [a, b]: [&[u32]; 2],
+        product: &mut [u32],
+        scratch: &mut [u32],
+    ) {
+        let (simd, single, n) = (self.simd, &self.single, a.len());
+        let factors = [simd.splat(*u), simd.splat(*w)];
+        for start in Self::starts(n - 1) {
+            let pieces = [simd.load(&b[start..]), simd.load(&b[start + 1..])];
+            let wrapped = self.sum_of_products::<2>(2, |i| (&factors[i], &pieces[i]));
+            simd.store(wrapped, &mut scratch[start + 1..]);
+            simd.store(pieces[1], &mut scratch[n + start + 1..]);
+        }
+        scratch[n] = single.add(&b[0], &single.mul(u, &b[n - 1]));
+        let top = single.sum_of_products::<{ usize::MAX }>(n - 1, |i| (&a[i + 1], &b[n - 1 - i]));
+        self.write([Terms::Sliding { factors: a, rows: &scratch[1..] }], product);
+        product[0] = single.sum_of_products::<2>(2, |i| [(&a[0], &b[0]), (w, &top)][i]);
+    }
+
     /// The product modulo any polynomial whose degree n is from the number of lanes to half of
     /// `MOST_TERMS`, given z^n to z^(2n-2) as `powers`, and `scratch` for 4n + 1 coefficients that was
     /// zero before its first use here.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::reduction::Reduction;
+use super::reduction::{Factor, Reduction};
 use super::{Step, karatsuba};
 use crate::kernel::arithmetic::{contributors, places, product_part_by_products, reverse};
 use crate::kernel::{Arithmetic, Buffer, with_scratch};
@@ -83,13 +83,19 @@ impl Polynomials {
         let size = self.coefficient_size;
         let wide = &mut scratch[..2 * self.size - size];
         match (self.product, &self.reduction) {
-            // Coefficient k is the sum of a_i * b_(k-i), where b_(j-n) is w*b_j.
             (Product::Accumulate, Reduction::Sparse(terms)) if matches!(terms[..], [(0, _)]) => {
-                let (wrapped, plain) = wide.split_at_mut(self.size - size);
-                wrapped.fill(0);
-                terms[0].1.times(field, &b[size..], wrapped);
-                plain.copy_from_slice(b);
+                self.wrap_around(&terms[0].1, b, wide);
                 return field.product_part(a, wide, self.degree - 1, product);
+            }
+            // Modulo z^n - u*z - w, what wraps around adds u times itself to the next coefficient.
+            (Product::Accumulate, Reduction::Sparse(terms))
+                if matches!(terms[..], [(0, _), (1, _)]) =>
+            {
+                let (constant, rest) = product.split_at_mut(size);
+                self.wrap_around(&terms[0].1, b, wide);
+                field.product_part(a, wide, self.degree - 1, constant);
+                terms[1].1.add_multiple(field, &mut wide[size..self.size], &b[size..]);
+                return field.product_part(a, wide, self.degree, rest);
             }
             (Product::Cyclic, _) => return self.mul_cyclic(a, b, product, scratch),
             (Product::Accumulate, _) => field.product_part(a, b, 0, wide),
@@ -100,6 +106,15 @@ impl Polynomials {
             (Product::KaratsubaByCoefficients, _) => karatsuba::by_coefficients(field, a, b, wide),
         }
         self.reduction.reduce(field, self.degree, wide, product);
+    }
+
+    /// Writes b_(1-n) to b_(n-1), where b_(j-n) is w*b_j. Modulo z^n - w, coefficient k of a product
+    /// is then the sum of a_i * b_(k-i).
+    fn wrap_around(&self, w: &Factor, b: &[u8], entries: &mut [u8]) {
+        let (wrapped, plain) = entries.split_at_mut(self.size - self.coefficient_size);
+        wrapped.fill(0);
+        w.times(&*self.subfield, &b[self.coefficient_size..], wrapped);
+        plain.copy_from_slice(b);
     }
 
     /// Two periods of b give the coefficients of z^0 to z^n, and 1 is -z - ... - z^n.

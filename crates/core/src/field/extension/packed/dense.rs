@@ -39,10 +39,10 @@ impl<S: Simd, const N: usize> Shape<S> for Dense<S, N> {
     #[inline(always)]
     fn mul(&self, lanes: &LanePrime<S>, a: S::Vector, b: S::Vector) -> S::Vector {
         let (simd, zero) = (lanes.simd, lanes.zero());
+        if let Some(trinomial) = &self.trinomial {
+            return trinomial.mul(lanes, a, b);
+        }
         enter!(lanes, {
-            if let Some(trinomial) = &self.trinomial {
-                return trinomial.mul(lanes, a, b);
-            }
             simd.align_spills();
             // The low half of b * z^i, and the high half of b * z^(i+1)
             let (mut low, mut high) = ([b; N], [zero; N]);
