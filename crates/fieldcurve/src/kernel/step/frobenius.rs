@@ -15,8 +15,12 @@ pub(super) enum FrobeniusMap {
     Sums(Vec<Vec<usize>>),
     /// Modulo a binomial: each coordinate but the first is a factor times one coordinate.
     Monomial { sources: Vec<usize>, factors: Buffer },
-    /// All the entries, in the order that the subfield takes them.
-    Dense(Buffer),
+    /// The same where no coordinate moves: a factor for each, and for the padding.
+    Diagonal(Buffer),
+    /// All the entries, row by row.
+    Rows(Buffer),
+    /// The images themselves, with their padding.
+    Columns(Buffer),
 }
 
 impl Step {
@@ -33,15 +37,14 @@ impl Step {
         let (subfield, size) = (&self.subfield, self.subfield.size());
         let map =
             self.maps[power].get_or_init(|| FrobeniusMap::new(self, &self.images(kernel, power)));
-        let (a, image) = (&a[..self.length()], &mut image[..self.length()]);
         if subfield.degree() == 1 || power.is_multiple_of(subfield.degree()) {
-            return map.apply(subfield, a, image);
+            return map.apply(self, a, image);
         }
         with_scratch(a.len(), |conjugated| {
             for (a, conjugate) in a.chunks(size).zip(conjugated.chunks_mut(size)) {
                 conjugate.copy_from_slice(&subfield.frobenius_at_once(a, power));
             }
-            map.apply(subfield, conjugated, image);
+            map.apply(self, conjugated, image);
         });
     }
 
@@ -81,37 +84,52 @@ impl FrobeniusMap {
         };
         let rows: Vec<Vec<usize>> = (0..step.degree).map(row).collect();
 
-        if rows.iter().enumerate().all(|(k, row)| row.iter().all(|&source| is_one(k, source))) {
+        let is_diagonal = rows.iter().enumerate().all(|(k, row)| *row == [k]);
+        let (padded, arithmetic) = (images[0].len(), subfield.arithmetic());
+        if is_diagonal && subfield.is_tuned() && subfield.0.word.is_some() {
+            let factors: Vec<_> = (0..step.degree).map(|k| Buffer::copy_of(entry(k, k))).collect();
+            Self::Diagonal(Buffer::filled(padded, |diagonal| step.join(&factors, diagonal)))
+        } else if rows
+            .iter()
+            .enumerate()
+            .all(|(k, row)| row.iter().all(|&source| is_one(k, source)))
+        {
             Self::Sums(rows)
         } else if rows.iter().all(|row| row.len() == 1) && rows[0] == [0] && is_one(0, 0) {
             let sources: Vec<_> = rows[1..].iter().map(|row| row[0]).collect();
             let factors = Buffer::joined((1..).zip(&sources).map(|(k, &source)| entry(k, source)));
             Self::Monomial { sources, factors }
+        } else if arithmetic.takes_columns(padded / size) {
+            Self::Columns(Buffer::joined(images.iter().map(|image| &**image)))
         } else {
             let cells = (0..step.degree).flat_map(|i| (0..step.degree).map(move |j| (i, j)));
-            let by_columns = subfield.arithmetic().takes_columns(step.degree);
-            Self::Dense(Buffer::joined(
-                cells.map(|(i, j)| if by_columns { entry(j, i) } else { entry(i, j) }),
-            ))
+            Self::Rows(Buffer::joined(cells.map(|(i, j)| entry(i, j))))
         }
     }
 
-    fn apply(&self, subfield: &Kernel, a: &[u8], image: &mut [u8]) {
-        let (size, arithmetic) = (subfield.size(), subfield.arithmetic());
-        let coordinate = |index: usize| &a[index * size..][..size];
+    /// The `image` may be padded, and keeps its zeros there.
+    fn apply(&self, step: &Step, a: &[u8], image: &mut [u8]) {
+        let (size, arithmetic) = (step.subfield.size(), step.subfield.arithmetic());
+        let (length, coordinate) = (step.length(), |index: usize| &a[index * size..][..size]);
         match self {
             Self::Sums(rows) => {
                 for (row, sum) in rows.iter().zip(image.chunks_mut(size)) {
-                    let Some((&first, rest)) = row.split_first() else { continue };
+                    // A row can be empty while a reducible modulus is being tested.
+                    let Some((&first, rest)) = row.split_first() else {
+                        sum.fill(0);
+                        continue;
+                    };
                     sum.copy_from_slice(coordinate(first));
                     rest.iter().for_each(|&source| arithmetic.add_assign(sum, coordinate(source)));
                 }
             }
             Self::Monomial { sources, factors } => {
                 image[..size].copy_from_slice(coordinate(0));
-                arithmetic.mul_gathered(factors, a, sources, &mut image[size..]);
+                arithmetic.mul_gathered(factors, a, sources, &mut image[size..length]);
             }
-            Self::Dense(matrix) => arithmetic.mul_matrix(matrix, a, image),
+            Self::Diagonal(factors) => arithmetic.mul(factors, a, image),
+            Self::Rows(matrix) => arithmetic.mul_matrix(matrix, &a[..length], &mut image[..length]),
+            Self::Columns(matrix) => arithmetic.mul_matrix(matrix, &a[..length], image),
         }
     }
 }
