@@ -19,9 +19,10 @@ impl FiniteField {
     }
 
     /// A root of z^n - z^(n/2) - 1, where that is the cheapest modulus for lanes: in degrees 4 and 8
-    /// over a 32-bit prime of the form 4k + 3, which has no binomials there.
+    /// over a 32-bit prime of the form 4k + 3, which has no binomials there. It is irreducible if 5
+    /// is no square.
     fn golden_root(&self, p: u64) -> Option<Element> {
-        if !matches!(self.degree(), 4 | 8) || p % 4 != 3 || p >> 32 != 0 {
+        if !matches!((self.degree(), p % 4, p % 5), (4 | 8, 3, 2 | 3)) || p >> 32 != 0 {
             return None;
         }
         let ratio = -self.one().solve_quadratic_vartime()?;

@@ -260,8 +260,8 @@ fn is_plain_bit(field: &Kernel) -> bool {
     field.layout().bits() == 1 && !field.0.is_chosen
 }
 
-/// A flat field has a dense modulus as a rule, which triples its product. That still beats a
-/// pointer for each coefficient, until the subfield is large.
+/// A flat field may have a dense modulus, which triples its product. That still beats a pointer
+/// for each coefficient, until the subfield is large.
 fn pays_to_flatten(subfield: &Kernel, degree: usize) -> bool {
     let flat = subfield.degree() * degree;
     let fits = match subfield.layout().width {

@@ -50,7 +50,7 @@ const TINY: [&str; 17] = [
 ];
 
 /// With the catalogue, these reach every instance and every path of the builder.
-const LARGE: [&str; 45] = [
+const LARGE: [&str; 46] = [
     "GF(2^31+11)",
     "GF(2^64-59)",
     "GF(2^64+13)",
@@ -90,6 +90,7 @@ const LARGE: [&str; 45] = [
     "GF(2)[z]/(z^113+z^9+1)[u]/(u^2+u+1)",
     "GF(2^67)[u]/(u^2+u+1)",
     "GF((2^32-5)^4)",
+    "GF(2^32-5)[i]/(i^2+1)[u]/(u^2+u+i+3)",
     "GF((2^61-1)^4)",
     "GF((2^61-1)^9)",
     "goldilocks2[y]/(y^2-z)",
