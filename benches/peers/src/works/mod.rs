@@ -15,6 +15,7 @@ use fieldcurve_lab::internals::{Task, best_times};
 
 use crate::Result;
 use crate::rival::{List, Rival};
+use crate::table::factor;
 
 /// Nanoseconds for one operation.
 pub struct Times {
@@ -42,6 +43,7 @@ fn race(ours: Task<'_>, peer: Task<'_>, budget: Duration) -> Times {
 }
 
 /// Ours against the fastest of `rivals`. Each does `operations` in a run, and must get `expected`.
+/// The note has the ratios to the others.
 fn race_and_check(
     ours: Task<'_>,
     mut rivals: Vec<Rival>,
@@ -54,8 +56,11 @@ fn race_and_check(
         best_times([Ok(ours)].into_iter().chain(peers).collect::<Result<_>>()?, budget, |_| ());
     rivals.iter_mut().try_for_each(|rival| rival.check(expected))?;
 
-    let peers = times[1..].iter().zip(&rivals);
-    let (&peer, fastest) = peers.min_by(|a, b| a.0.total_cmp(b.0)).ok_or("there is no peer")?;
-    let note = if rivals.len() > 1 { format!("fastest: {}", fastest.name) } else { String::new() };
-    Ok(Times { ours: times[0], peer, note })
+    let (ours, mut peers) = (times[0], times[1..].iter().zip(&rivals).collect::<Vec<_>>());
+    peers.sort_by(|a, b| a.0.total_cmp(b.0));
+    let ((peer, _), slower) = peers.split_first().ok_or("there is no peer")?;
+    let ratio = |(time, rival): &(&f64, &Rival)| {
+        format!("{} against {}", factor(**time / ours), rival.name)
+    };
+    Ok(Times { ours, peer: **peer, note: slower.iter().map(ratio).collect::<Vec<_>>().join("; ") })
 }
