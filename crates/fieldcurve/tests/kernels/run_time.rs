@@ -167,9 +167,13 @@ fn check_large(notation: &str) {
     let extremes = extreme_elements(definition).into_iter().map(|a| [a.clone(), a]);
     let others: Vec<_> =
         (0..4).map(|_| [(); 2].map(|()| random_element(definition, &mut random))).collect();
-    let mut fields = variants(&field);
-    // Bit by bit, a large binary field takes seconds.
-    fields.retain(|field| field.degree() < 200 || !field.kernel_description().contains("one bit"));
+    let is_bit_by_bit =
+        |field: &FiniteField| field.degree() > 64 && field.kernel_description().contains("one bit");
+    let (bit_by_bit, fields): (Vec<_>, _) = variants(&field).into_iter().partition(is_bit_by_bit);
+    // There a product takes milliseconds, and has no bounds for the extremes to reach.
+    if !bit_by_bit.is_empty() && field.degree() < 200 {
+        check_methods(&bit_by_bit, others.iter().take(1).cloned());
+    }
     check_methods(&[fields, vec![avx2, portable]].concat(), others.into_iter().chain(extremes));
 }
 
