@@ -75,6 +75,7 @@ struct Shared {
     group: Group,
     tables: GeneratorTables,
     subfield: OnceLock<Option<Subfield>>,
+    subfield_is_quick: OnceLock<bool>,
     scalars: OnceLock<Scalars>,
 }
 
@@ -217,8 +218,9 @@ impl Curve {
 
 impl Curve {
     fn assemble(name: Option<String>, equation: Arc<Equation>, group: Group) -> Self {
-        let (tables, subfield, scalars) = Default::default();
-        Self(Arc::new(Shared { name, equation, group, tables, subfield, scalars }))
+        let (tables, subfield, subfield_is_quick, scalars) = Default::default();
+        let shared = Shared { name, equation, group, tables, subfield, subfield_is_quick, scalars };
+        Self(Arc::new(shared))
     }
 
     pub(crate) fn oid(&self) -> Option<&'static str> {

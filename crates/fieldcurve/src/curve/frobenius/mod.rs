@@ -45,7 +45,8 @@ impl Curve {
                     .next()
                     .is_none_or(|power| bits(power) <= MOST_BITS_BY_DEFAULT)
         };
-        (self.0.subfield.get().is_some() || is_quick()).then(|| self.subfield())?
+        let is_known = self.0.subfield.get().is_some();
+        (is_known || *self.0.subfield_is_quick.get_or_init(is_quick)).then(|| self.subfield())?
     }
 
     /// The way to split secret scalars of so many `bits`, if that pays.
