@@ -20,6 +20,9 @@ BACKENDS = ("portable", "avx2")
 CONTROL = "leakage::divisions::control"
 # What each of these divides is public.
 PUBLIC_DIVISIONS = {
+    "fieldcurve_core::curve::split::Split::parts_for": "a count of maps by the degree",
+    "fieldcurve::kernel::arithmetic::product_part_by_products": "lengths",
+    "fieldcurve::kernel::lanes::Blocks::broadcast": "lengths",
     "fieldcurve::kernel::lanes::Blocks::get": "an index by the number of lanes",
     "fieldcurve::kernel::Kernel::frobenius_at_once": "a power of the map by the degree",
     "fieldcurve::kernel::step::frobenius::FrobeniusMap::apply": "lengths",

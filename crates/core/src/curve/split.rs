@@ -52,24 +52,28 @@ impl<'a> Split<'a> {
 
     /// Horner's rule in 2^`width`, and within each digit in psi.
     ///
-    /// The sum is never brought back to psi^0 between two digits. So an addition that has r maps
-    /// still to come takes part r mod n, with the sign of psi^(r - r mod n).
+    /// The sum is never brought back to psi^0 between two digits, so each addition takes the part
+    /// that goes with the maps still to come.
     pub(super) fn steps(self, width: usize) -> impl Iterator<Item = Step<'a>> {
         let (n, digits) = (self.degree, digit::count(self.bits - 1, width));
         let places = (0..digits).rev().flat_map(move |i| (0..n).rev().map(move |j| (i, j)));
         places.map(move |(position, power)| {
-            let maps_to_come = position * (n - 1) + power;
-            Step {
-                before: match power + 1 == n {
-                    true if position + 1 == digits => Before::Nothing,
-                    true => Before::Doublings,
-                    false => Before::Psi,
-                },
-                parts: &self.parts[maps_to_come % n * self.count..][..self.count],
-                position,
-                is_negated: self.is_twist && maps_to_come / n % 2 == 1,
-            }
+            let (parts, is_negated) = self.parts_for(position * (n - 1) + power);
+            let before = match power + 1 == n {
+                true if position + 1 == digits => Before::Nothing,
+                true => Before::Doublings,
+                false => Before::Psi,
+            };
+            Step { before, parts, position, is_negated }
         })
+    }
+
+    /// The parts that psi^r multiplies, which are those of r mod n, and whether it negates them.
+    /// It is out of line so that the check for divisions knows these by name.
+    #[inline(never)]
+    fn parts_for(&self, r: usize) -> (&'a [Scalar<'a>], bool) {
+        let (turns, part) = (r / self.degree, r % self.degree);
+        (&self.parts[part * self.count..][..self.count], self.is_twist && turns % 2 == 1)
     }
 }
 
