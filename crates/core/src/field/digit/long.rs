@@ -101,7 +101,11 @@ impl<S: DigitSimd, const D: usize> Field for LongLanePrime<S, D> {
 
     #[inline(always)]
     fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
-        enter!(self, self.residue(self.modulus.reduced_sum::<1>(1, |_| (*a, *b))))
+        enter!(self, {
+            let mut product = self.modulus.empty_sum();
+            self.modulus.add_product(&mut product, a, b);
+            self.residue(self.modulus.reduced(product))
+        })
     }
 
     /// Fermat: a^(p-2).

@@ -25,6 +25,9 @@ struct Modulus<S: DigitSimd, const D: usize> {
     negated_inverse: S::Vector,
 }
 
+/// A sum of products, by digits: the lower half, and the upper.
+type Columns<V, const D: usize> = [[V; D]; 2];
+
 /// The lowest `D` digits of an integer.
 fn digits_of<S: DigitSimd, const D: usize>(limbs: &[u64]) -> [u64; D] {
     let limb = |i: usize| u128::from(limbs.get(i).copied().unwrap_or(0));
@@ -35,7 +38,7 @@ fn digits_of<S: DigitSimd, const D: usize>(limbs: &[u64]) -> [u64; D] {
 }
 
 impl<S: DigitSimd, const D: usize> Modulus<S, D> {
-    /// The most products that one call of `reduced_sum` takes. The reduction is like one more.
+    /// The most products that one sum takes. The reduction is like one more.
     const MOST_TERMS: usize = S::COLUMN_CAPACITY / D - 1;
 
     fn new(simd: S, prime: &[u64]) -> Result<Self, ParameterError> {
@@ -66,30 +69,32 @@ impl<S: DigitSimd, const D: usize> Modulus<S, D> {
         });
     }
 
-    /// Columns that add up to r + R - p, where r is below 2p and congruent to the sum of the
-    /// products over R. That sum must be below p*R. Cost: (terms + 1) D^2 + D digit products.
+    /// The sum of no products. Its upper half holds R - p, for [`reduced`](Self::reduced).
+    #[inline(always)]
+    fn empty_sum(&self) -> Columns<S::Vector, D> {
+        [[self.simd.splat(0); D], self.complement]
+    }
+
+    /// Cost: D^2 digit products.
+    #[inline(always)]
+    fn add_product(&self, sum: &mut Columns<S::Vector, D>, a: &[S::Vector; D], b: &[S::Vector; D]) {
+        let columns = sum.as_flattened_mut();
+        unrolled!(i in 0..D, at most D => self.add_row(&mut columns[i..], a[i], b));
+    }
+
+    /// Columns that add up to r + R - p, where r is below 2p and congruent to `sum` over R. That sum
+    /// must be below p*R. Cost: D^2 + D digit products.
     ///
     /// So a carry leaves the columns just if r is at least p, and what stays is then r - p.
     #[inline(always)]
-    fn reduced_sum<const MOST: usize>(
-        &self,
-        terms: usize,
-        factors: impl Fn(usize) -> ([S::Vector; D], [S::Vector; D]),
-    ) -> [S::Vector; D] {
-        debug_assert!(terms <= Self::MOST_TERMS);
-        let simd = self.simd;
-        let mut halves = [[simd.splat(0); D], self.complement];
-        let columns = halves.as_flattened_mut();
-        unrolled!(term in 0..terms, at most MOST => {
-            let (a, b) = factors(term);
-            unrolled!(i in 0..D, at most D => self.add_row(&mut columns[i..], a[i], &b));
-        });
+    fn reduced(&self, mut sum: Columns<S::Vector, D>) -> [S::Vector; D] {
+        let (simd, columns) = (self.simd, sum.as_flattened_mut());
         unrolled!(i in 0..D, at most D => {
             let quotient = simd.mul_low(columns[i], self.negated_inverse);
             self.add_row(&mut columns[i..], quotient, &self.p);
             columns[i + 1] = simd.add(columns[i + 1], simd.shift_down(columns[i], S::DIGIT_BITS));
         });
-        halves[1]
+        sum[1]
     }
 
     /// The digits of what `columns` add up to, and all ones in the lanes that no carry leaves. The

@@ -1,10 +1,11 @@
 //! A vector of elements of a prime field of up to 64 bits.
 
-use super::Modulus;
+use super::{Columns, Modulus};
 use crate::arch::DigitSimd;
 use crate::error::ParameterError;
 use crate::field::word::encoding_by_digits;
 use crate::field::{Encoding, Field, WordField, WordPrime, pow_vartime};
+use crate::unroll::unrolled;
 
 /// GF(p) for any odd prime below 2^64, one element in each lane. `D` digits must hold 80 bits.
 ///
@@ -42,6 +43,27 @@ impl<S: DigitSimd, const D: usize> WideLanePrime<S, D> {
         digits
     }
 
+    /// This and [`residue`](Self::residue) enter by themselves, which makes each a function that is
+    /// optimised once and then inlined. Pasted raw into every term of every extension, they take a
+    /// quarter of the library's build time.
+    #[inline(always)]
+    fn add_product(&self, sum: &mut Columns<S::Vector, D>, a: &S::Vector, b: &S::Vector) {
+        enter!(self, self.modulus.add_product(sum, &self.digits(*a), &self.digits(*b)));
+    }
+
+    #[inline(always)]
+    fn residue(&self, sum: &Columns<S::Vector, D>) -> S::Vector {
+        enter!(self, {
+            let (simd, columns) = (self.modulus.simd, self.modulus.reduced(*sum));
+            // R is 0 modulo 2^64, so the columns add up to r - p there.
+            let mut residue = simd.and(self.p, self.modulus.carried(columns).1);
+            for (i, &column) in columns.iter().enumerate() {
+                residue = simd.add(residue, simd.shift_up(column, i * S::DIGIT_BITS));
+            }
+            residue
+        })
+    }
+
     /// As `sum_of_products`, for as many terms as the columns hold.
     #[inline(always)]
     fn short_sum<'a, const MOST: usize>(
@@ -49,18 +71,13 @@ impl<S: DigitSimd, const D: usize> WideLanePrime<S, D> {
         terms: usize,
         factors: impl Fn(usize) -> (&'a S::Vector, &'a S::Vector),
     ) -> S::Vector {
-        let simd = self.modulus.simd;
-        let columns = self.modulus.reduced_sum::<MOST>(
-            terms,
-            #[inline(always)]
-            |i| (self.digits(*factors(i).0), self.digits(*factors(i).1)),
-        );
-        // R is 0 modulo 2^64, so the columns add up to r - p there.
-        let mut sum = simd.and(self.p, self.modulus.carried(columns).1);
-        for (i, &column) in columns.iter().enumerate() {
-            sum = simd.add(sum, simd.shift_up(column, i * S::DIGIT_BITS));
-        }
-        sum
+        debug_assert!(terms <= Modulus::<S, D>::MOST_TERMS);
+        let mut sum = self.modulus.empty_sum();
+        unrolled!(term in 0..terms, at most MOST => {
+            let (a, b) = factors(term);
+            self.add_product(&mut sum, a, b);
+        });
+        self.residue(&sum)
     }
 }
 
