@@ -11,6 +11,25 @@ pub fn pow_vartime<F: Field, L: Limb>(field: &F, base: &F::Element, exponent: &[
     sliding_window_vartime(field, &mut odd_powers, exponent)
 }
 
+/// `factor * base^exponent`, from the lowest bit up. It takes more products than windows do, but
+/// each waits only for a square, so it is the faster where a product's latency is the cost.
+#[inline(always)]
+pub(super) fn times_power_vartime<E>(
+    mut factor: E,
+    mut base: E,
+    mut exponent: u64,
+    mul: impl Fn(&E, &E) -> E,
+) -> E {
+    while exponent != 0 {
+        let square = mul(&base, &base);
+        if exponent % 2 == 1 {
+            factor = mul(&factor, &base);
+        }
+        (base, exponent) = (square, exponent / 2);
+    }
+    factor
+}
+
 /// A power by windows of w bits, given 2^(w-1) places for odd powers, with the base in the first.
 /// One place makes this square-and-multiply.
 #[inline]

@@ -3,7 +3,8 @@
 use super::{WordField, WordPrime, encoding_by_digits};
 use crate::arch::Simd;
 use crate::error::ParameterError;
-use crate::field::{Encoding, Field, pow_vartime};
+use crate::field::power::times_power_vartime;
+use crate::field::{Encoding, Field};
 use crate::mask::Mask;
 use crate::unroll::unrolled;
 
@@ -286,7 +287,8 @@ impl<S: Simd, const FULL: bool> Field for LanePrime<S, FULL> {
 
     /// Fermat: a^(p-2).
     fn invert(&self, a: &S::Vector) -> S::Vector {
-        pow_vartime(self, a, &[self.single.p - 2])
+        let exponent = self.characteristic() - 2;
+        enter!(self, times_power_vartime(self.one(), *a, exponent, |a, b| self.mul(a, b)))
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use super::{WordField, encoding_by_digits};
 use crate::arch::opaque_word;
 use crate::error::ParameterError;
+use crate::field::power::times_power_vartime;
 use crate::field::{Encoding, Field, pow_vartime};
 use crate::limb::{self, Limb, Unsigned};
 use crate::mask::Bit;
@@ -85,8 +86,20 @@ impl<L: Limb> WordPrime<L> {
     #[inline(always)]
     fn reduce(&self, low: L, high: L) -> L {
         debug_assert!(high < self.p);
-        let (_, multiple) = L::split(low.mul_low(self.p_inverse).mul_wide(self.p));
-        high.sub_mod(multiple, self.p)
+        high.sub_mod(self.high_of_multiple(low), self.p)
+    }
+
+    /// The high limb of the multiple of p whose low limb is `low`.
+    #[inline(always)]
+    fn high_of_multiple(&self, low: L) -> L {
+        L::split(low.mul_low(self.p_inverse).mul_wide(self.p)).1
+    }
+
+    /// A product without its correction, for p below R/4. It is below 2p, and so may the factors be.
+    #[inline(always)]
+    fn mul_loosely(&self, a: L, b: L) -> L {
+        let (low, high) = L::split(a.mul_wide(b));
+        L::truncate(high.to_u64() + self.p.to_u64() - self.high_of_multiple(low).to_u64())
     }
 }
 
@@ -97,6 +110,18 @@ fn accumulate<L: Limb>(sum: &mut L::Double, top: &mut L, product: L::Double) {
     let carry;
     (*sum, carry) = sum.add_carry(product, false);
     *top = L::truncate(opaque_word(top.add_carry(L::ZERO, carry).0.to_u64()));
+}
+
+/// 2^64/a modulo a prime `p` below 2^32, or 0 for 0, given 1/p modulo 2^32.
+///
+/// A product has no high word here, so Montgomery's reduction by 2^64 is only the high word of q*p:
+/// below p with no correction, and c = -1/2^64 times the product. So -1 times the power p - 2 comes
+/// out as -1/(c*a).
+#[inline]
+fn invert_half_word(a: u64, p: u64, p_inverse: u64) -> u64 {
+    let p_inverse = p_inverse.wrapping_mul(2_u64.wrapping_sub(p * p_inverse));
+    let mul = |a: &u64, b: &u64| (a * b).wrapping_mul(p_inverse).carrying_mul(p, 0).1;
+    times_power_vartime(p - 1, a, p - 2, mul)
 }
 
 impl<L: Limb> Field for WordPrime<L> {
@@ -159,7 +184,18 @@ impl<L: Limb> Field for WordPrime<L> {
 
     /// Fermat: a^(p-2).
     fn invert(&self, a: &L) -> L {
-        pow_vartime(self, a, &[self.characteristic() - 2])
+        let p = self.characteristic();
+        if cfg!(not(target_pointer_width = "64")) {
+            // A microcontroller overlaps no products, so the fewest are the fastest.
+            pow_vartime(self, a, &[p - 2])
+        } else if L::BITS == 32 {
+            L::truncate(invert_half_word(a.to_u64(), p, self.p_inverse.to_u64()))
+        } else if p < 1 << 62 {
+            let mul = |a: &L, b: &L| self.mul_loosely(*a, *b);
+            times_power_vartime(self.one, *a, p - 2, mul).sub_mod(self.p, self.p)
+        } else {
+            times_power_vartime(self.one, *a, p - 2, |a, b| self.mul(a, b))
+        }
     }
 
     #[inline(always)]
