@@ -1,6 +1,6 @@
 //! Many inverses for the price of one: Montgomery's trick, a row at a time.
 
-use super::{Arithmetic, Buffer, with_scratch};
+use super::{Arithmetic, with_scratch};
 
 /// Enough bytes in a row to hide a product's latency and the call through the pointer.
 const ROW_BYTES: usize = 256;
@@ -9,13 +9,9 @@ const MOST_IN_A_ROW: usize = 16;
 /// Writes the inverse of one element over zeros.
 type Invert<'a> = &'a dyn Fn(&[u8], &mut [u8]);
 
-/// The inverses of `elements`, given a way to `invert` one. Cost: three products each. A zero gives
-/// zeros in all of its lane.
-pub(crate) fn invert_all(field: &dyn Arithmetic, elements: &[u8], invert: Invert<'_>) -> Buffer {
-    Buffer::filled(elements.len(), |inverses| write_inverses(field, elements, inverses, invert))
-}
-
-fn write_inverses(
+/// Writes the inverses of `elements` over zeros, given a way to `invert` one. Cost: three products
+/// each. A zero gives zeros in all of its lane.
+pub(super) fn write_inverses(
     field: &dyn Arithmetic,
     elements: &[u8],
     inverses: &mut [u8],

@@ -7,7 +7,15 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fieldcurve_core::Mask;
 use fieldcurve_core::field::Field;
 
-use super::{Arithmetic, Buffer, Kernel, invert_all};
+use super::inverses::write_inverses;
+use super::{Arithmetic, Buffer, Kernel};
+
+/// Shared inversion passes over its elements twice, the second time backwards, which is several times
+/// slower once they and their inverses outgrow the level 2 cache.
+const BYTES_INVERTED_TOGETHER: usize = 128 << 10;
+
+/// So many blocks repay the inversion in a large field too.
+const LEAST_INVERTED_TOGETHER: usize = 1024;
 
 /// A field's arithmetic on blocks of `count` elements.
 #[derive(Clone)]
@@ -162,9 +170,26 @@ impl Blocks<'_> {
             .fold(self.get(block, 0), |sum, lane| self.field.add(&sum, &self.get(block, lane)))
     }
 
-    /// The inverses of the first `length` elements, with zeros after them, for one inversion; or the
-    /// index of the first zero.
+    /// The inverses of the first `length` elements, with zeros after them; or the index of the first
+    /// zero.
     pub(crate) fn inverses(self, blocks: &[u8], length: usize) -> Result<Buffer, usize> {
+        let count = (BYTES_INVERTED_TOGETHER / self.size).max(LEAST_INVERTED_TOGETHER);
+        let (mut inverses, piece) = (Buffer::zeroed(blocks.len()), count * self.size);
+        let pieces = blocks.chunks(piece).zip(inverses.chunks_mut(piece));
+        for (start, (blocks, inverses)) in (0..).step_by(count * self.lanes).zip(pieces) {
+            let length = (length - start).min(count * self.lanes);
+            self.write_inverses(blocks, length, inverses).map_err(|zero| start + zero)?;
+        }
+        Ok(inverses)
+    }
+
+    /// The same over zeros, for one inversion.
+    fn write_inverses(
+        self,
+        blocks: &[u8],
+        length: usize,
+        inverses: &mut [u8],
+    ) -> Result<(), usize> {
         let padded;
         let blocks = if length.is_multiple_of(self.lanes) {
             blocks
@@ -175,18 +200,17 @@ impl Blocks<'_> {
             });
             &padded
         };
-        let mut inverses = invert_all(self.arithmetic, blocks, &|block, inverse| {
+        write_inverses(self.arithmetic, blocks, inverses, &|block, inverse| {
             self.write_inverse(block, inverse);
         });
         // A zero spoils all of its lane, and so shows in the first block.
-        let spoiled =
-            inverses.get(..self.size).map_or(0, |first| self.arithmetic.zero_lanes(first));
+        let spoiled = self.arithmetic.zero_lanes(&inverses[..self.size]);
         if spoiled << (u32::BITS as usize - self.lanes) != 0 {
             let is_zero = |index| self.field.is_zero_vartime(&self.get(blocks, index));
             return Err((0..length).position(is_zero).unwrap_or(0));
         }
-        self.pad(&mut inverses, length, &self.field.zero());
-        Ok(inverses)
+        self.pad(inverses, length, &self.field.zero());
+        Ok(())
     }
 
     /// Writes the inverse of each lane over zeros, or zero for zero, for one inversion.

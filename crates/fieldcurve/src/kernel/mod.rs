@@ -47,7 +47,7 @@ pub(crate) use self::digits::{Layout, from_words, is_below, read_bits, xor_bits}
 pub(crate) use self::flat::power_basis;
 pub(crate) use self::indirect::Indirect;
 pub(crate) use self::instances::TypedVisitor;
-pub(crate) use self::inverses::invert_all;
+use self::inverses::write_inverses;
 pub(crate) use self::lanes::Blocks;
 use self::lanes::Lanes;
 pub(crate) use self::linear::LinearMap;
@@ -301,7 +301,10 @@ impl Kernel {
 
     /// The inverses of `elements`, none of which is zero, for one inversion.
     pub(crate) fn inverses(&self, elements: &[u8]) -> Buffer {
-        invert_all(self.arithmetic(), elements, &|a, inverse| self.write_inverse(a, inverse))
+        let invert = |a: &[u8], inverse: &mut [u8]| self.write_inverse(a, inverse);
+        Buffer::filled(elements.len(), |all| {
+            write_inverses(self.arithmetic(), elements, all, &invert)
+        })
     }
 
     /// As [`Representation::frobenius`].

@@ -144,6 +144,20 @@ fn a_zero_is_named_by_its_index() {
 }
 
 #[test]
+fn a_long_array_is_inverted_in_pieces() {
+    for field in ["babybear4", "GF(2^255-19)"].map(field) {
+        let counting = |first: i32| (first..first + 40_001).map(|k| field.element(k).unwrap());
+        let array = field.array(counting(1)).unwrap();
+        let inverses = array.inverses().unwrap();
+        assert!(inverses.iter().zip(counting(1)).all(|(a, b)| a * b == field.one()), "{field}");
+        assert_eq!(array.dot(&inverses).unwrap(), field.element(40_001).unwrap(), "{field}");
+
+        let outcome = field.array(counting(-39_999)).unwrap().inverses();
+        assert!(matches!(outcome, Err(Error::DivisionByZero { index: 39_999, .. })), "{field}");
+    }
+}
+
+#[test]
 fn operands_lift_or_are_refused() {
     let array = |notation, length| {
         field(notation).array(field(notation).random_elements(1).take(length)).unwrap()
