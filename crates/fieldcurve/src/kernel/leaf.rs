@@ -80,7 +80,8 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
 
     fn mul_in_place(&self, a: &mut [u8], b: &[u8]) {
         if const { size_of::<F::Element>() > SHORT_BYTES || F::Mask::LANES > 1 } {
-            return self.mul(bytemuck::bytes_of(&self.load(a)), b, a);
+            // Entering makes the copy as wide as the product's loads, which would stall otherwise.
+            return enter!(self.0, self.mul(bytemuck::bytes_of(&self.load(a)), b, a));
         }
         let (a, b): (&mut F::Element, _) = (bytemuck::from_bytes_mut(a), bytemuck::from_bytes(b));
         enter!(self.0, *a = self.0.mul(a, b));
