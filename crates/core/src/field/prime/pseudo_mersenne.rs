@@ -12,8 +12,8 @@ use crate::mask::Bit;
 pub struct PseudoMersenne<L, const N: usize> {
     modulus: [L; N],
     c: L,
-    /// c*2^s.
-    shifted_c: L,
+    /// c*2^s, if that is below half a limb's range.
+    shifted_c: Option<L>,
     /// s, the bits of the top limb that p leaves empty.
     spare: usize,
 }
@@ -23,7 +23,7 @@ impl<L: Limb, const N: usize> PseudoMersenne<L, N> {
     ///
     /// # Errors
     ///
-    /// If the prime is even or does not take `N` limbs, or c is too large: c*2^s must be below half
+    /// If the prime is even or does not take `N` limbs, or c is too large: it must be below half
     /// a limb's range, and c^2 below 2^(k-2).
     pub fn new(prime: &[u8]) -> Result<Self, ParameterError> {
         const { assert!(N >= 2) };
@@ -35,10 +35,11 @@ impl<L: Limb, const N: usize> PseudoMersenne<L, N> {
         let (c, spare) = (L::ZERO.sub_borrow(modulus[0], false).0, N * L::BITS - k);
         let c_bits = limb::bit_length_vartime(&[c]);
         let is_ones = (L::BITS..k).all(|i| limb::bit(&modulus, i));
-        if !is_ones || c_bits + spare >= L::BITS || k < (2 * c_bits).max(L::BITS) + 2 {
+        if !is_ones || c_bits.max(spare) >= L::BITS || k < (2 * c_bits).max(L::BITS) + 2 {
             return Err(ParameterError::Size);
         }
-        Ok(Self { modulus, c, shifted_c: c << spare, spare })
+        let shifted_c = (c_bits + spare < L::BITS).then(|| c << spare);
+        Ok(Self { modulus, c, shifted_c, spare })
     }
 
     /// Clears the bits of `low` from k up, and returns them under the limb `top`.
@@ -63,14 +64,21 @@ impl<L: Limb, const N: usize> Reduce<L, N> for PseudoMersenne<L, N> {
         &self.modulus
     }
 
-    /// The high half is below 2^(k-s), and folds in times c*2^s. What then stands above bit k is
-    /// at most c + 2^s, and folds in times c, which adds less than 2^k - 2c.
+    /// The high half is below 2^(k-s), and folds in times c*2^s; or if that is too long, all above bit
+    /// k folds in times c. What then stands above bit k is at most c + 2^s, and folds in times c, which
+    /// adds less than 2^k - 2c.
     ///
     /// That leaves x < 2p. With one more c folded in, bit k tells whether x >= p: if so, dropping
     /// the bit gives x - p, and if not, the c is taken back.
     #[inline(always)]
-    fn reduce<C: Multiplier<Limb = L>>(&self, cpu: C, [mut low, high]: Wide<L, N>) -> [L; N] {
-        let top = cpu.add_row::<N>(&mut low, self.shifted_c, &high);
+    fn reduce<C: Multiplier<Limb = L>>(&self, cpu: C, [mut low, mut high]: Wide<L, N>) -> [L; N] {
+        if self.shifted_c.is_none() {
+            for i in (1..N).rev() {
+                high[i] = high[i] << self.spare | high[i - 1] >> (L::BITS - self.spare);
+            }
+            high[0] = self.take_above(&mut low, high[0]);
+        }
+        let top = cpu.add_row::<N>(&mut low, self.shifted_c.unwrap_or(self.c), &high);
         let above = self.take_above(&mut low, top);
         let mut short = [L::ZERO; N];
         (short[0], short[1]) = cpu.mul_wide(above.add_carry(L::ONE, false).0, self.c);
