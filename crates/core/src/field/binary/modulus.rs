@@ -6,6 +6,8 @@ use crate::error::ParameterError;
 pub(super) struct Modulus<const N: usize, const T: usize> {
     pub(super) degree: usize,
     pub(super) tail_limbs: usize,
+    /// The limbs in which the tail or the reciprocal has terms.
+    pub(super) has_terms: [bool; T],
     pub(super) tail: [u64; T],
     pub(super) reciprocal: [u64; T],
 }
@@ -52,6 +54,11 @@ impl<const N: usize, const T: usize> Modulus<N, T> {
                 j += 1;
             }
         }
-        Ok(Self { degree, tail_limbs, tail, reciprocal })
+        let mut has_terms = [false; T];
+        while i < T {
+            has_terms[i] = tail[i] | reciprocal[i] != 0;
+            i += 1;
+        }
+        Ok(Self { degree, tail_limbs, has_terms, tail, reciprocal })
     }
 }

@@ -101,11 +101,12 @@ where
     type Output = W::Output;
 
     fn run<P: PairOps>(self, cpu: P) -> W::Output {
-        let BinaryField { cpu: single, degree, tail_limbs, tail, reciprocal } = *self.field;
+        let BinaryField { cpu: single, degree, tail_limbs, has_terms, tail, reciprocal } =
+            *self.field;
         let cpu = TwoLanes(cpu);
         let twice = |words: [C::Word; T]| words.map(|word| cpu.word(single.limb(word, 0).to_u64()));
         let (tail, reciprocal) = (twice(tail), twice(reciprocal));
-        let field = BinaryField { cpu, degree, tail_limbs, tail, reciprocal };
+        let field = BinaryField { cpu, degree, tail_limbs, has_terms, tail, reciprocal };
         self.work.run(&BinaryPairs { single, field })
     }
 }

@@ -112,7 +112,7 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
     }
 
     /// `high` * z^W modulo F by Barrett's reduction, which is exact for polynomials. Cost: `N + 1`
-    /// carry-less products for each limb of the tail.
+    /// carry-less products for each limb of the tail that has terms.
     ///
     /// The quotient is high + floor(high*reciprocal / z^W), to which only the top `T` limbs
     /// contribute. The remainder is the low half of quotient*tail.
@@ -158,6 +158,6 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
     /// Whether limb `j` of the tail may have terms.
     #[inline(always)]
     fn has_tail_limb(&self, j: usize) -> bool {
-        j == 0 || j < self.tail_limbs
+        j == 0 || self.has_terms[j]
     }
 }
