@@ -157,6 +157,21 @@ fn every_powering_gives_every_power() {
 }
 
 #[test]
+fn the_default_powering_gives_every_power() {
+    for field in SMALL.into_iter().chain(["GF(5^3)", "GF(5^5)", "GF(3^6)"]).map(field) {
+        let (base, mut power) = (field.generator() + field.one(), field.one());
+        for exponent in 0..=u32::try_from(field.order()).unwrap() {
+            assert_eq!(
+                base.pow_vartime(&exponent.into()).as_ref(),
+                Some(&power),
+                "{base:?}^{exponent}"
+            );
+            power *= &base;
+        }
+    }
+}
+
+#[test]
 fn the_powerings_agree_in_large_fields() {
     let all_ones =
         field("GF(2^32-99)[z]/(z^6+z^5+z^4+z^3+z^2+z+1)").with(Method::NormalBasis).unwrap();

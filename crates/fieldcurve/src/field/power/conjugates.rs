@@ -8,6 +8,7 @@ use fieldcurve_core::internals::split_into_digits;
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
+use super::buckets;
 use super::product::Product;
 use crate::kernel::{Buffer, Kernel, with_scratch};
 
@@ -33,11 +34,14 @@ pub(super) fn multiply(power: &mut Product<'_>, factor: &[u8], index: usize, roo
     power.multiply(Some(if index > 0 { room } else { factor }));
 }
 
-/// By sliding windows, for an exponent below the field's order.
+/// By buckets or by sliding windows, for an exponent below the field's order.
 pub(super) fn pow_vartime(field: &Kernel, p: u64, base: &Buffer, exponent: &BigUint) -> Buffer {
     let mut limbs: SmallVec<[u64; 16]> = exponent.iter_u64_digits().collect();
     let mut digits: SmallVec<[u64; 16]> = SmallVec::from_elem(0, field.degree());
     split_into_digits(&mut limbs, p, &mut digits);
+    if digits.len() <= buckets::MOST_DIGITS {
+        return buckets::pow_vartime(field, base, &digits);
+    }
 
     let windows = |width: usize| exponent.bits() as f64 / (width + 1) as f64;
     let cost = |width: usize| {

@@ -1,6 +1,7 @@
 //! Powers, most of them by the methods of Avanzi and Mihailescu, "Generic Efficient
 //! Arithmetic Algorithms for PAFFs" (2003).
 
+mod buckets;
 mod conjugates;
 mod cost;
 mod methods;

@@ -49,7 +49,7 @@ impl<'a> Product<'a> {
     }
 
     /// Multiplies 1 by phi^i(x_i) for each digit i, where `include(self, i)` multiplies by x_i.
-    pub(super) fn horner(&mut self, digits: usize, include: impl Fn(&mut Self, usize)) {
+    pub(super) fn horner(&mut self, digits: usize, mut include: impl FnMut(&mut Self, usize)) {
         self.is_one = true;
         for i in (0..digits).rev() {
             self.update(|field, a, image| field.write_conjugate(a, 1, image));
