@@ -257,7 +257,11 @@ pub(crate) fn read_be_bytes_vartime<L: Limb>(bytes: &[u8], limbs: &mut [L]) -> O
 pub fn to_be_bytes<L: Limb>(limbs: &[L], bytes: &mut [u8]) {
     for (i, chunk) in bytes.rchunks_mut(L::BITS / 8).enumerate() {
         let limb = limbs.get(i).map_or(0, |limb| limb.to_u64());
-        chunk.copy_from_slice(&limb.to_be_bytes()[8 - chunk.len()..]);
+        match chunk.first_chunk_mut() {
+            // A copy of unknown length is a call.
+            Some(whole) => *whole = limb.to_be_bytes(),
+            None => chunk.copy_from_slice(&limb.to_be_bytes()[8 - chunk.len()..]),
+        }
     }
 }
 

@@ -108,10 +108,12 @@ impl<C: Multiplier, const N: usize> PrimeField<C, Montgomery<C::Limb, N>, N> {
     /// The residue of a big-endian integer of any length, by Horner's rule in base R. Montgomery's
     /// reduction is content with one factor below p.
     pub(crate) fn residue(&self, integer: &[u8]) -> [C::Limb; N] {
-        integer.rchunks(size_of::<[C::Limb; N]>()).rfold(self.zero(), |high, digit| {
+        let digits = integer.rchunks(size_of::<[C::Limb; N]>()).rev().map(|digit| {
             let digit = limb::from_be_bytes_vartime(digit).expect("only a longer one is looked at");
-            self.add(&self.mul(&high, &self.r_squared), &self.mul(&digit, &self.r_squared))
-        })
+            self.mul(&digit, &self.r_squared)
+        });
+        let shifted_in = |high, digit| self.add(&self.mul(&high, &self.r_squared), &digit);
+        digits.reduce(shifted_in).unwrap_or(self.zero())
     }
 }
 
