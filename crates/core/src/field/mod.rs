@@ -15,7 +15,7 @@
 pub(crate) mod binary;
 mod constant;
 mod counting;
-mod digit;
+pub(crate) mod digit;
 mod extension;
 mod forward;
 mod fraction;
@@ -151,6 +151,13 @@ pub trait Field: Clone {
     #[doc(hidden)]
     #[inline(always)]
     fn times_generator_plus(&self, _a: &Self::Element, _k: u8) -> Option<Self::Element> {
+        None
+    }
+
+    /// The conjugate of `a` over the subfield of index 2, if that is a mere move.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn swapped(&self, _a: &Self::Element) -> Option<Self::Element> {
         None
     }
 

@@ -270,6 +270,11 @@ impl<C: CarrylessPairs> Field for BinaryQuadratic<C> {
     }
 
     #[inline(always)]
+    fn swapped(&self, a: &C::Pair) -> Option<C::Pair> {
+        Some(self.conjugate(a))
+    }
+
+    #[inline(always)]
     fn times_generator_plus(&self, a: &C::Pair, k: u8) -> Option<C::Pair> {
         enter!(self, {
             let times_u = self.cpu.lanes::<1, 0>(*a, self.trace(*a));

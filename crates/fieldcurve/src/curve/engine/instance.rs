@@ -82,7 +82,8 @@ impl<C: Compiled> Instance<C> {
                 port.mapped(a, |a, image| map.on_blocks().apply(a, image))
             }
             Some(count) => (1..count).fold(field.square(a), |a, _| field.square(&a)),
-            None => port.mapped(a, |a, image| map.write_conjugate(a, image)),
+            None => (field.swapped(a).filter(|_| map.is_swap()))
+                .unwrap_or_else(|| port.mapped(a, |a, image| map.write_conjugate(a, image))),
         };
         body(&Frobenius {
             conjugate: &conjugate,

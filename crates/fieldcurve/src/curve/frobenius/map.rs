@@ -23,6 +23,8 @@ pub(in crate::curve) struct FrobeniusMap {
 
 enum Method {
     Kernel,
+    /// The kernel's, where it only swaps two coordinates.
+    Swap,
     Squarings,
     /// The image of each bit of the kernel's form, which is linear over GF(2). It takes variable time.
     Matrix(Buffer),
@@ -39,7 +41,7 @@ impl FrobeniusMap {
         };
         let method = match kernel.layout().is_binary() && !kernel.is_chosen() {
             false => Method::Kernel,
-            true if kernel.swaps_coordinates(power) => Method::Kernel,
+            true if kernel.swaps_coordinates(power) => Method::Swap,
             true if power <= MOST_SQUARINGS => Method::Squarings,
             true => {
                 let unit = |bit: usize| {
@@ -59,9 +61,13 @@ impl FrobeniusMap {
         matches!(self.method, Method::Squarings).then_some(self.power)
     }
 
+    pub(in crate::curve) fn is_swap(&self) -> bool {
+        matches!(self.method, Method::Swap)
+    }
+
     /// Whether the q-th power is about as quick as a product, and takes constant time.
     pub(super) fn serves_secrets(&self) -> bool {
-        matches!(self.method, Method::Kernel) && !self.kernel.is_chosen()
+        matches!(self.method, Method::Kernel | Method::Swap) && !self.kernel.is_chosen()
     }
 
     /// Writes `a^q` over zeros.
@@ -100,7 +106,7 @@ impl FrobeniusMap {
         let twist = if matches!(self.twist, Twist::None) { 0.0 } else { 1.0 };
         twist
             + match self.method {
-                Method::Kernel => 2.0 + 2.0 * self.kernel.frobenius_cost(),
+                Method::Kernel | Method::Swap => 2.0 + 2.0 * self.kernel.frobenius_cost(),
                 Method::Squarings => 0.6 * self.power as f64,
                 Method::Matrix(_) => 10.0,
             }
