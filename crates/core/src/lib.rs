@@ -66,6 +66,7 @@ pub mod internals {
     pub use crate::curve::recoding::*;
     pub use crate::curve::split::{Split, mul as mul_split};
     pub use crate::field::binary::slices as carryless;
+    pub use crate::field::digit::{WideConvolution, WidePackedExtension};
     pub use crate::field::itoh_tsujii::conjugate_product;
     pub use crate::field::power::sliding_window_vartime;
     pub use crate::field::word::digits::{join_digits, split_into_digits};

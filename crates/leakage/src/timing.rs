@@ -48,11 +48,12 @@ fn control(bench: (&mut CtRunner, &mut BenchRng)) {
 }
 
 pub fn run() {
-    let benches: [(_, BenchFn); 9] = [
+    let benches: [(_, BenchFn); 10] = [
         ("binary lanes", |runner, random| products("GF(2^233)", (runner, random))),
         ("long prime lanes", |runner, random| products("GF(2^255-19)", (runner, random))),
         ("64-bit lanes", |runner, random| products("goldilocks5", (runner, random))),
         ("32-bit lanes", |runner, random| products("babybear4", (runner, random))),
+        ("ECDH on ecgfp5", |runner, random| exchanges("ecgfp5", (runner, random))),
         ("ECDH on gls254", |runner, random| exchanges("gls254", (runner, random))),
         ("ECDH on B-163", |runner, random| exchanges("B-163", (runner, random))),
         ("ECDH on P-192", |runner, random| exchanges("P-192", (runner, random))),

@@ -24,10 +24,10 @@ mod x86_64;
 pub use aarch64::{Neon, Pmull};
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]
-pub use x86_64::{Avx2, Avx512, Ifma, Mulx, Pclmul, Vpclmul};
+pub use x86_64::{Avx2, Avx512, HalfIfma, Ifma, Mulx, Pclmul, Vpclmul};
 
 pub(crate) use primitives::{CarrylessOps, DigitOps, MultiplierOps, SimdOps};
-pub(crate) use primitives::{CpuOps, PairOps, WithPairOps};
+pub(crate) use primitives::{CpuOps, PairOps, ShuffleOps, WithPairOps};
 
 /// `value`, with its origin hidden from the optimiser if it fits one register.
 #[inline(always)]
@@ -86,3 +86,8 @@ impl<C: Cpu + SimdOps> Simd for C {}
 /// [`WideLanePrime`](crate::field::WideLanePrime) and [`LongLanePrime`](crate::field::LongLanePrime).
 pub trait DigitSimd: Cpu + DigitOps {}
 impl<C: Cpu + DigitOps> DigitSimd for C {}
+
+/// Such vectors with digits of 52 bits, whose lanes can be shuffled.
+#[doc(hidden)]
+pub trait ShuffleSimd: DigitSimd + ShuffleOps {}
+impl<C: DigitSimd + ShuffleOps> ShuffleSimd for C {}

@@ -1,8 +1,6 @@
 //! The memory of an array.
 
-use std::ops::{Deref, DerefMut, Range};
-
-use memmap2::MmapMut;
+use std::ops::Range;
 
 use super::effort::WORK;
 use super::moves::Mover;
@@ -16,53 +14,11 @@ use crate::patience::Patience;
 /// A few tiles of this size fit the level 2 cache, and one repays an inversion.
 const TILE_BYTES: usize = 32 << 10;
 
-const HUGE_PAGE: usize = 2 << 20;
-
-/// Zeroed and aligned bytes.
-enum Memory {
-    Small(Box<Buffer>),
-    /// The system zeroes a page when it is first written, on the thread that writes it.
-    Mapped(MmapMut, usize),
-}
-
-impl Memory {
-    fn zeroed(length: usize) -> Option<Self> {
-        if length < HUGE_PAGE {
-            return Some(Self::Small(Box::new(Buffer::zeroed(length))));
-        }
-        let map = MmapMut::map_anon(length.checked_next_multiple_of(HUGE_PAGE)?).ok()?;
-        // Faults on small pages take longer than the products that fill them.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Some(Self::Mapped(map, length))
-    }
-}
-
-impl Deref for Memory {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        match self {
-            Self::Small(buffer) => buffer,
-            Self::Mapped(map, length) => &map[..*length],
-        }
-    }
-}
-
-impl DerefMut for Memory {
-    fn deref_mut(&mut self) -> &mut [u8] {
-        match self {
-            Self::Small(buffer) => buffer,
-            Self::Mapped(map, length) => &mut map[..*length],
-        }
-    }
-}
-
 /// Elements of one field, in whole blocks. The lanes past the length hold any elements.
 pub struct Store {
     field: FiniteField,
     length: usize,
-    memory: Memory,
+    memory: Box<Buffer>,
 }
 
 /// Writes the blocks of a range of elements over zeros.
@@ -86,8 +42,8 @@ impl Store {
     pub fn zeros(field: &FiniteField, length: usize) -> Result<Self, Error> {
         let bytes = length.div_ceil(field.lanes()).checked_mul(field.blocks().size);
         let memory =
-            bytes.and_then(Memory::zeroed).ok_or(Error::OutOfMemory { elements: length })?;
-        Ok(Self { field: field.clone(), length, memory })
+            bytes.and_then(Buffer::try_zeroed).ok_or(Error::OutOfMemory { elements: length })?;
+        Ok(Self { field: field.clone(), length, memory: Box::new(memory) })
     }
 
     /// By tiles of `tile` elements, which fill whole blocks.

@@ -9,8 +9,8 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use super::buffer::with_scratch;
 use super::storage::look_up;
 
-/// The product of elements of up to this size is compiled once more for a single one, as the loop
-/// and the copy would take as long.
+/// The product of elements of up to this size, or in vectors, is compiled once more for a single one,
+/// as the loop and the copy would take as long.
 pub(super) const SHORT_BYTES: usize = 32;
 
 /// A ring's arithmetic on elements of [`size`](Self::size) bytes that stand end to end.

@@ -2,20 +2,12 @@
 
 use std::ops::{Deref, DerefMut};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
-/// A cache line, which is also the longest vector.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Chunk([u8; 64]);
-
-const CHUNK: usize = size_of::<Chunk>();
+use super::heap::{CHUNK, Chunk, Heap};
 
 /// Enough for an element of 768 bits.
 const INLINE_BYTES: usize = 96;
-
-/// Enough for the product of two elements of any field that a curve can have.
-const MOST_WIPED_CHUNKS: usize = 256;
 
 /// One element or many, in a kernel's own form. Short ones need no allocation.
 #[derive(Clone)]
@@ -29,8 +21,14 @@ pub struct Buffer {
 impl Buffer {
     #[inline]
     pub(crate) fn zeroed(length: usize) -> Self {
-        let heap = (length > INLINE_BYTES).then(|| on_heap(length));
+        let heap = (length > INLINE_BYTES).then(|| Heap::zeroed(length));
         Self { length, inline: [0; INLINE_BYTES], heap }
+    }
+
+    /// `None` if the system has no room for so long an array.
+    pub(crate) fn try_zeroed(length: usize) -> Option<Self> {
+        let heap = if length > INLINE_BYTES { Some(Heap::try_zeroed(length)?) } else { None };
+        Some(Self { length, inline: [0; INLINE_BYTES], heap })
     }
 
     /// Zeros, and then whatever `fill` writes.
@@ -52,45 +50,19 @@ impl Buffer {
     }
 }
 
-/// It is wiped when dropped, as it may have held a part of a secret.
-#[derive(Clone)]
-struct Heap(Box<[Chunk]>);
-
-fn on_heap(length: usize) -> Heap {
-    Heap(vec![Chunk::zeroed(); length.div_ceil(CHUNK)].into())
-}
-
-impl Drop for Heap {
-    fn drop(&mut self) {
-        // Anything longer is an array or a table, which no key operation makes.
-        if self.0.len() <= MOST_WIPED_CHUNKS {
-            wipe(bytemuck::cast_slice_mut(&mut self.0));
-        }
-    }
-}
-
-/// As `Zeroize::zeroize`, by whole vectors.
-pub(crate) fn wipe(bytes: &mut [u8]) {
-    bytes.fill(0);
-    zeroize::optimization_barrier(bytes);
-}
-
 impl Deref for Buffer {
     type Target = [u8];
 
     #[inline]
     fn deref(&self) -> &[u8] {
-        &self.heap.as_ref().map_or(&self.inline[..], |heap| bytemuck::cast_slice(&heap.0))
-            [..self.length]
+        &self.heap.as_deref().unwrap_or(&self.inline)[..self.length]
     }
 }
 
 impl DerefMut for Buffer {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u8] {
-        let heap = self.heap.as_mut();
-        &mut heap.map_or(&mut self.inline[..], |heap| bytemuck::cast_slice_mut(&mut heap.0))
-            [..self.length]
+        &mut self.heap.as_deref_mut().unwrap_or(&mut self.inline)[..self.length]
     }
 }
 
@@ -119,8 +91,8 @@ pub(crate) fn with_scratch<R>(length: usize, body: impl FnOnce(&mut [u8]) -> R) 
             &mut medium
         }
         _ => {
-            large = on_heap(length);
-            &mut large.0
+            large = Heap::zeroed(length);
+            bytemuck::cast_slice_mut(&mut large)
         }
     };
     body(&mut bytemuck::cast_slice_mut(chunks)[..length])

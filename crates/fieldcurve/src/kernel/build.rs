@@ -94,7 +94,8 @@ impl Builder {
         if let Some(parts) = instances::binary_quadratic(subfield, modulus, self.0) {
             return parts.into();
         }
-        let tower = Kernel::from(self.fastest_step(subfield, modulus).0);
+        let (parts, step) = self.fastest_step(subfield, modulus);
+        let tower = Kernel::from(instances::in_any_form(parts, &step, self.0));
         if !pays_to_flatten(subfield, modulus.degree) {
             return tower;
         }

@@ -79,7 +79,7 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
     }
 
     fn mul_in_place(&self, a: &mut [u8], b: &[u8]) {
-        if const { size_of::<F::Element>() > SHORT_BYTES || F::Mask::LANES > 1 } {
+        if const { F::Mask::LANES > 1 || Self::SIZE > SHORT_BYTES && !Self::IS_IN_VECTORS } {
             // Entering makes the copy as wide as the product's loads, which would stall otherwise.
             return enter!(self.0, self.mul(bytemuck::bytes_of(&self.load(a)), b, a));
         }
@@ -188,6 +188,8 @@ impl<F: Plain, const WORD: bool> Stored for Leaf<F, WORD> {
 }
 
 impl<F: Plain, const WORD: bool> Leaf<F, WORD> {
+    const IS_IN_VECTORS: bool = align_of::<F::Element>() >= 32;
+
     /// The field's own inversion.
     pub(super) fn inversion(&self) -> Inversion {
         let field = self.0.clone();

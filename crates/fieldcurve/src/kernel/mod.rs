@@ -15,6 +15,7 @@ mod counting;
 mod digit_packing;
 mod digits;
 mod flat;
+mod heap;
 mod indirect;
 mod instances;
 mod inverses;
@@ -27,6 +28,8 @@ mod step;
 mod storage;
 mod vector_extension;
 mod vector_words;
+#[cfg(target_arch = "x86_64")]
+mod wide_extension;
 
 use std::sync::Arc;
 
@@ -40,11 +43,12 @@ pub(crate) use self::arithmetic::Arithmetic;
 pub use self::backend::Backend;
 pub(crate) use self::block_map::BlockMap;
 pub use self::buffer::Buffer;
-pub(crate) use self::buffer::{wipe, with_scratch};
+pub(crate) use self::buffer::with_scratch;
 pub(crate) use self::build::{Builder, Choices, InversionChoice, ProductChoice};
 pub use self::counting::Counter;
 pub(crate) use self::digits::{Layout, from_words, is_below, read_bits, xor_bits};
 pub(crate) use self::flat::power_basis;
+pub(crate) use self::heap::wipe;
 pub(crate) use self::indirect::Indirect;
 pub(crate) use self::instances::TypedVisitor;
 use self::inverses::write_inverses;

@@ -50,7 +50,7 @@ const TINY: [&str; 17] = [
 ];
 
 /// With the catalogue, these reach every instance and every path of the builder.
-const LARGE: [&str; 46] = [
+const LARGE: [&str; 49] = [
     "GF(2^31+11)",
     "GF(2^64-59)",
     "GF(2^64+13)",
@@ -92,6 +92,9 @@ const LARGE: [&str; 46] = [
     "GF((2^32-5)^4)",
     "GF(2^32-5)[i]/(i^2+1)[u]/(u^2+u+i+3)",
     "GF((2^61-1)^4)",
+    "GF(2^64-59)[z]/(z^8-2)",
+    "GF(2^257-93)",
+    "GF(2)[z]/(z^449+z^134+1)",
     "GF((2^61-1)^9)",
     "goldilocks2[y]/(y^2-z)",
     "GF((2^89-1)^3)",
@@ -227,5 +230,42 @@ fn every_size_class() {
             &fields,
             [largest, [(); 2].map(|()| random.below(&definition.order))].into_iter(),
         );
+    }
+}
+
+/// The constants start at, and just past, the largest that an element in vectors takes.
+#[test]
+fn every_degree_over_a_wide_prime() {
+    const LARGEST: i64 = (1 << 24) - 1;
+    // The least and the greatest with 33 to 64 bits that are 1 modulo each of the degrees.
+    let primes = ["4327923601", "18446744073680722801"];
+    let starts =
+        [(0, LARGEST), (0, -LARGEST), (LARGEST, -LARGEST), (-LARGEST, LARGEST), (1 << 24, 1 << 40)];
+    for (p, degree) in
+        primes.into_iter().flat_map(|p| (3..=16).chain([24, 25]).map(move |n| (p, n)))
+    {
+        let base = FiniteField::new(&format!("GF({p})")).unwrap();
+        for (u, w) in starts {
+            let modulus = |step: i64| format!("z^{degree}-({u})*z-({})", w - step * w.signum());
+            let field = (0..).find_map(|step| base.extend(&modulus(step)).ok()).unwrap();
+            // Each radix of the kernels holds one of these as p - 1 in every place.
+            let ones: Vec<_> = (0..degree).map(|k| format!("z^{k}")).collect();
+            let extremes = [64, 104].map(|bits| format!("-2^-{bits}*({})", ones.join("+")));
+            let operands: Vec<_> =
+                (extremes.iter().map(|text| field.evaluate_vartime(text).unwrap()))
+                    .chain(field.random_elements(1).take(2))
+                    .map(|a| a.to_integer())
+                    .collect();
+            let pairs = [[0, 0], [1, 1], [2, 3]].map(|pair| pair.map(|i| operands[i].clone()));
+            check_methods(std::slice::from_ref(&field), pairs.into_iter());
+
+            let a = field.random_elements(2).next().unwrap();
+            let (p, mut power) = (field.characteristic().to_u64_digits(), a.clone());
+            for count in 1..degree {
+                let raised = power.pow_vartime(&p[0].into()).unwrap();
+                power = a.frobenius(count);
+                assert_eq!(power, raised, "{field}");
+            }
+        }
     }
 }

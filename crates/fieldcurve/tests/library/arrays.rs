@@ -143,6 +143,15 @@ fn a_zero_is_named_by_its_index() {
     assert!(matches!(array.inverses(), Err(Error::DivisionByZero { index: 137, .. })));
 }
 
+/// From 2 MiB on, its memory is mapped.
+#[test]
+fn a_huge_array() {
+    let field = field("babybear4");
+    let array = field.array(field.random_elements(1).take(140_001)).unwrap();
+    let count = array.add(&array).unwrap().dot(&array.inverses().unwrap()).unwrap();
+    assert_eq!(count, field.element(280_002).unwrap());
+}
+
 #[test]
 fn a_long_array_is_inverted_in_pieces() {
     for field in ["babybear4", "GF(2^255-19)"].map(field) {

@@ -35,6 +35,18 @@ pub trait DigitOps: CpuOps {
         b: Self::Vector,
     ) -> [Self::Vector; 2];
 
+    /// The upper column with the lower one's carry, after a product that clears the lowest digit.
+    #[inline(always)]
+    fn cancel_lowest(
+        self,
+        columns: [Self::Vector; 2],
+        a: Self::Vector,
+        b: Self::Vector,
+    ) -> Self::Vector {
+        let [low, high] = self.add_product(columns, a, b);
+        self.add(high, self.shift_down(low, Self::DIGIT_BITS))
+    }
+
     #[inline(always)]
     fn lowest_digit(self, a: Self::Vector) -> Self::Vector {
         self.and(a, self.splat((1 << Self::DIGIT_BITS) - 1))
@@ -49,5 +61,23 @@ pub trait DigitOps: CpuOps {
     #[inline(always)]
     fn lane(self, a: Self::Vector, lane: usize) -> u64 {
         bytemuck::cast_slice(core::slice::from_ref(&a))[lane]
+    }
+}
+
+/// Moves between the lanes of vectors whose digits have 52 bits.
+pub trait ShuffleOps: DigitOps {
+    /// Lane `i` of the result is lane `sources[i]` of the two vectors, end to end.
+    fn shuffle(self, pair: [Self::Vector; 2], sources: Self::Vector) -> Self::Vector;
+
+    #[inline(always)]
+    fn vector(self, lane: impl Fn(usize) -> u64) -> Self::Vector {
+        let lanes: [u64; 8] = core::array::from_fn(lane);
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&lanes[..Self::Mask::LANES]))
+    }
+
+    /// The sources of the lanes from `start` on.
+    #[inline(always)]
+    fn counting_from(self, start: usize) -> Self::Vector {
+        self.vector(|lane| (start + lane) as u64)
     }
 }

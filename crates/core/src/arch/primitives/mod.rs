@@ -8,7 +8,7 @@ mod pair;
 mod simd;
 
 pub use carryless::CarrylessOps;
-pub use digit::DigitOps;
+pub use digit::{DigitOps, ShuffleOps};
 pub use multiplier::MultiplierOps;
 pub use pair::{PairOps, WithPairOps};
 pub use simd::SimdOps;

@@ -1,8 +1,8 @@
-//! Eight lanes of 64 bits, with digits of 52.
+//! Eight or four lanes of 64 bits, with digits of 52.
 
 use core::arch::x86_64::*;
 
-use crate::arch::DigitOps;
+use crate::arch::{DigitOps, ShuffleOps};
 use crate::mask::LaneMask;
 
 instruction_set!(
@@ -10,72 +10,113 @@ instruction_set!(
     Ifma, "avx512ifma", "avx512f", "avx512ifma"
 );
 
-/// A product adds its low 52 bits to one column and its high 52 to the next.
-impl DigitOps for Ifma {
-    type Vector = __m512i;
-    type Mask = LaneMask<8>;
+instruction_set!(
+    /// The same in vectors of 256 bits, which most of those processors take at twice the rate.
+    #[doc(hidden)]
+    HalfIfma, "avx512ifma", "avx512f", "avx512ifma", "avx512vl"
+);
 
-    const DIGIT_BITS: usize = 52;
-    const COLUMN_CAPACITY: usize = 2047;
+macro_rules! digit_operations {
+    (
+        $proof:ty, $vector:ty, $lanes:literal;
+        $add:ident, $sub:ident, $and:ident, $or:ident, $splat:ident, $down:ident, $up:ident,
+        $test:ident, $blend:ident, $keep:ident, $below:ident, $low:ident, $high:ident,
+        $permute:ident
+    ) => {
+        /// A product adds its low 52 bits to one column and its high 52 to the next.
+        impl DigitOps for $proof {
+            type Vector = $vector;
+            type Mask = LaneMask<$lanes>;
 
-    binary_operations! {
-        __m512i:
-        add => _mm512_add_epi64,
-        sub => _mm512_sub_epi64,
-        and => _mm512_and_si512,
-        or => _mm512_or_si512,
-    }
+            const DIGIT_BITS: usize = 52;
+            const COLUMN_CAPACITY: usize = 2047;
 
-    #[inline(always)]
-    fn splat(self, value: u64) -> __m512i {
-        // SAFETY: `self` proves AVX-512F.
-        unsafe { _mm512_set1_epi64(value.cast_signed()) }
-    }
+            binary_operations!($vector: add => $add, sub => $sub, and => $and, or => $or);
 
-    #[inline(always)]
-    fn shift_down(self, a: __m512i, bits: usize) -> __m512i {
-        // SAFETY: `self` proves AVX-512F.
-        unsafe { _mm512_srlv_epi64(a, self.splat(bits as u64)) }
-    }
+            #[inline(always)]
+            fn splat(self, value: u64) -> $vector {
+                // SAFETY: `self` proves AVX-512 at this width.
+                unsafe { $splat(value.cast_signed()) }
+            }
 
-    #[inline(always)]
-    fn shift_up(self, a: __m512i, bits: usize) -> __m512i {
-        // SAFETY: `self` proves AVX-512F.
-        unsafe { _mm512_sllv_epi64(a, self.splat(bits as u64)) }
-    }
+            #[inline(always)]
+            fn shift_down(self, a: $vector, bits: usize) -> $vector {
+                // SAFETY: `self` proves AVX-512 at this width.
+                unsafe { $down(a, self.splat(bits as u64)) }
+            }
 
-    #[inline(always)]
-    fn is_zero(self, a: __m512i) -> LaneMask<8> {
-        // SAFETY: `self` proves AVX-512F.
-        LaneMask(unsafe { _mm512_testn_epi64_mask(a, a) }.into())
-    }
+            #[inline(always)]
+            fn shift_up(self, a: $vector, bits: usize) -> $vector {
+                // SAFETY: `self` proves AVX-512 at this width.
+                unsafe { $up(a, self.splat(bits as u64)) }
+            }
 
-    #[inline(always)]
-    fn select(self, mask: LaneMask<8>, if_set: __m512i, if_clear: __m512i) -> __m512i {
-        // SAFETY: `self` proves AVX-512F.
-        unsafe { _mm512_mask_blend_epi64(mask.0 as u8, if_clear, if_set) }
-    }
+            #[inline(always)]
+            fn is_zero(self, a: $vector) -> Self::Mask {
+                // SAFETY: `self` proves AVX-512 at this width.
+                LaneMask(unsafe { $test(a, a) }.into())
+            }
 
-    #[inline(always)]
-    fn where_below(self, a: __m512i, b: __m512i, value: __m512i) -> __m512i {
-        // SAFETY: `self` proves AVX-512F.
-        unsafe { _mm512_maskz_mov_epi64(_mm512_cmplt_epu64_mask(a, b), value) }
-    }
+            #[inline(always)]
+            fn select(self, mask: Self::Mask, if_set: $vector, if_clear: $vector) -> $vector {
+                // SAFETY: `self` proves AVX-512 at this width.
+                unsafe { $blend(mask.0 as u8, if_clear, if_set) }
+            }
 
-    #[inline(always)]
-    fn mul_low(self, a: __m512i, b: __m512i) -> __m512i {
-        self.add_product([self.splat(0); 2], a, b)[0]
-    }
+            #[inline(always)]
+            fn where_below(self, a: $vector, b: $vector, value: $vector) -> $vector {
+                // SAFETY: `self` proves AVX-512 at this width.
+                unsafe { $keep($below(a, b), value) }
+            }
 
-    #[inline(always)]
-    fn add_product(self, [low, high]: [__m512i; 2], a: __m512i, b: __m512i) -> [__m512i; 2] {
-        // SAFETY: `self` proves AVX-512 IFMA.
-        unsafe { [_mm512_madd52lo_epu64(low, a, b), _mm512_madd52hi_epu64(high, a, b)] }
-    }
+            #[inline(always)]
+            fn mul_low(self, a: $vector, b: $vector) -> $vector {
+                self.add_product([self.splat(0); 2], a, b)[0]
+            }
 
-    /// The instructions read no more than one digit.
-    #[inline(always)]
-    fn factor(self, a: __m512i) -> __m512i {
-        a
-    }
+            #[inline(always)]
+            fn add_product(self, columns: [$vector; 2], a: $vector, b: $vector) -> [$vector; 2] {
+                // SAFETY: `self` proves AVX-512 IFMA at this width.
+                unsafe { [$low(columns[0], a, b), $high(columns[1], a, b)] }
+            }
+
+            /// The low half would wait for the product, and its carry is known without it.
+            #[inline(always)]
+            fn cancel_lowest(self, columns: [$vector; 2], a: $vector, b: $vector) -> $vector {
+                let raised = self.add(columns[0], self.splat((1 << Self::DIGIT_BITS) - 1));
+                let above = self.add(columns[1], self.shift_down(raised, Self::DIGIT_BITS));
+                self.add_product([columns[0], above], a, b)[1]
+            }
+
+            /// The instructions read no more than one digit.
+            #[inline(always)]
+            fn factor(self, a: $vector) -> $vector {
+                a
+            }
+        }
+
+        impl ShuffleOps for $proof {
+            #[inline(always)]
+            fn shuffle(self, [low, high]: [$vector; 2], sources: $vector) -> $vector {
+                // SAFETY: `self` proves AVX-512 at this width.
+                unsafe { $permute(low, sources, high) }
+            }
+        }
+    };
 }
+
+digit_operations!(
+    Ifma, __m512i, 8;
+    _mm512_add_epi64, _mm512_sub_epi64, _mm512_and_si512, _mm512_or_si512, _mm512_set1_epi64,
+    _mm512_srlv_epi64, _mm512_sllv_epi64, _mm512_testn_epi64_mask, _mm512_mask_blend_epi64,
+    _mm512_maskz_mov_epi64, _mm512_cmplt_epu64_mask, _mm512_madd52lo_epu64, _mm512_madd52hi_epu64,
+    _mm512_permutex2var_epi64
+);
+
+digit_operations!(
+    HalfIfma, __m256i, 4;
+    _mm256_add_epi64, _mm256_sub_epi64, _mm256_and_si256, _mm256_or_si256, _mm256_set1_epi64x,
+    _mm256_srlv_epi64, _mm256_sllv_epi64, _mm256_testn_epi64_mask, _mm256_mask_blend_epi64,
+    _mm256_maskz_mov_epi64, _mm256_cmplt_epu64_mask, _mm256_madd52lo_epu64, _mm256_madd52hi_epu64,
+    _mm256_permutex2var_epi64
+);

@@ -64,7 +64,7 @@ mod vpclmul;
 
 pub use avx2::Avx2;
 pub use avx512::Avx512;
-pub use ifma::Ifma;
+pub use ifma::{HalfIfma, Ifma};
 pub use mulx::Mulx;
 pub use pclmul::Pclmul;
 pub use vpclmul::Vpclmul;

@@ -3,10 +3,14 @@
 //! A number is cut into `D` digits that leave room in their lanes, so sums of products need no
 //! carries until the end. The residue x is kept as x*R mod p, where R is the range of `D` digits.
 
+mod convolution;
 mod long;
+mod packed;
 mod wide;
 
+pub use convolution::WideConvolution;
 pub use long::LongLanePrime;
+pub use packed::WidePackedExtension;
 pub use wide::WideLanePrime;
 
 use crate::arch::DigitSimd;
@@ -60,10 +64,15 @@ impl<S: DigitSimd, const D: usize> Modulus<S, D> {
         })
     }
 
-    /// Adds `factor * b` to the first `D + 1` of `columns`.
+    /// Adds `factor` times the digits of `b` from `first` up to the first `D + 1` of `columns`.
     #[inline(always)]
-    fn add_row(&self, columns: &mut [S::Vector], factor: S::Vector, b: &[S::Vector; D]) {
-        unrolled!(j in 0..D, at most D => {
+    fn add_row(
+        &self,
+        columns: &mut [S::Vector],
+        factor: S::Vector,
+        (b, first): (&[S::Vector; D], usize),
+    ) {
+        unrolled!(j in 0..D, at most D => if j >= first {
             [columns[j], columns[j + 1]] =
                 self.simd.add_product([columns[j], columns[j + 1]], factor, b[j]);
         });
@@ -79,7 +88,7 @@ impl<S: DigitSimd, const D: usize> Modulus<S, D> {
     #[inline(always)]
     fn add_product(&self, sum: &mut Columns<S::Vector, D>, a: &[S::Vector; D], b: &[S::Vector; D]) {
         let columns = sum.as_flattened_mut();
-        unrolled!(i in 0..D, at most D => self.add_row(&mut columns[i..], a[i], b));
+        unrolled!(i in 0..D, at most D => self.add_row(&mut columns[i..], a[i], (b, 0)));
     }
 
     /// Columns that add up to r + R - p, where r is below 2p and congruent to `sum` over R. That sum
@@ -91,8 +100,8 @@ impl<S: DigitSimd, const D: usize> Modulus<S, D> {
         let (simd, columns) = (self.simd, sum.as_flattened_mut());
         unrolled!(i in 0..D, at most D => {
             let quotient = simd.mul_low(columns[i], self.negated_inverse);
-            self.add_row(&mut columns[i..], quotient, &self.p);
-            columns[i + 1] = simd.add(columns[i + 1], simd.shift_down(columns[i], S::DIGIT_BITS));
+            columns[i + 1] = simd.cancel_lowest([columns[i], columns[i + 1]], quotient, self.p[0]);
+            self.add_row(&mut columns[i..], quotient, (&self.p, 1));
         });
         sum[1]
     }

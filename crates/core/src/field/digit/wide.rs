@@ -13,8 +13,8 @@ use crate::unroll::unrolled;
 /// products is reduced once. The portable twin is [`WordPrime<u64>`].
 #[derive(Clone, Copy)]
 pub struct WideLanePrime<S: DigitSimd, const D: usize> {
-    modulus: Modulus<S, D>,
-    p: S::Vector,
+    pub(super) modulus: Modulus<S, D>,
+    pub(super) p: S::Vector,
     single: WordPrime<u64>,
     /// R and 1/R, as elements of `single`.
     scales: [u64; 2],
@@ -34,8 +34,25 @@ impl<S: DigitSimd, const D: usize> WideLanePrime<S, D> {
         Ok(Self { modulus, p: simd.splat(p), single, scales })
     }
 
+    /// What a lane holds for a `residue`. A plain number times an element of `single` is a plain number.
     #[inline(always)]
-    fn digits(&self, a: S::Vector) -> [S::Vector; D] {
+    pub(super) fn word(&self, residue: u64) -> u64 {
+        self.single.mul(&residue, &self.scales[0])
+    }
+
+    #[inline(always)]
+    pub(super) fn residue_of(&self, word: u64) -> u64 {
+        self.single.mul(&word, &self.scales[1])
+    }
+
+    /// The inverse of one lane's `word`, which is sooner found alone than in a vector.
+    pub(super) fn inverse_of(&self, word: u64) -> u64 {
+        let single = &self.single;
+        self.word(single.residues(&single.invert(&single.element(self.residue_of(word))), 0))
+    }
+
+    #[inline(always)]
+    pub(super) fn digits(&self, a: S::Vector) -> [S::Vector; D] {
         let (simd, mut digits) = (self.modulus.simd, [a; D]);
         for (i, digit) in digits.iter_mut().enumerate() {
             *digit = simd.factor(simd.shift_down(a, i * S::DIGIT_BITS));
@@ -47,12 +64,17 @@ impl<S: DigitSimd, const D: usize> WideLanePrime<S, D> {
     /// optimised once and then inlined. Pasted raw into every term of every extension, they take a
     /// quarter of the library's build time.
     #[inline(always)]
-    fn add_product(&self, sum: &mut Columns<S::Vector, D>, a: &S::Vector, b: &S::Vector) {
+    pub(super) fn add_product(
+        &self,
+        sum: &mut Columns<S::Vector, D>,
+        a: &S::Vector,
+        b: &S::Vector,
+    ) {
         enter!(self, self.modulus.add_product(sum, &self.digits(*a), &self.digits(*b)));
     }
 
     #[inline(always)]
-    fn residue(&self, sum: &Columns<S::Vector, D>) -> S::Vector {
+    pub(super) fn residue(&self, sum: &Columns<S::Vector, D>) -> S::Vector {
         enter!(self, {
             let (simd, columns) = (self.modulus.simd, self.modulus.reduced(*sum));
             // R is 0 modulo 2^64, so the columns add up to r - p there.
@@ -62,6 +84,21 @@ impl<S: DigitSimd, const D: usize> WideLanePrime<S, D> {
             }
             residue
         })
+    }
+
+    /// The product for a p of one digit. Cost: D + 1 digit products, and D low halves.
+    ///
+    /// The first round of the reduction leaves less than 2p, and a later one at most p. It leaves p
+    /// only if it was given p, and the first leaves a multiple of p only for the product 0.
+    #[inline(always)]
+    fn mul_digits(&self, a: S::Vector, b: S::Vector) -> S::Vector {
+        let Modulus { simd, negated_inverse, .. } = self.modulus;
+        let mut columns = simd.add_product([self.zero(); 2], a, b);
+        for _ in 0..D {
+            let quotient = simd.mul_low(columns[0], negated_inverse);
+            columns = [simd.cancel_lowest(columns, quotient, self.p), self.zero()];
+        }
+        columns[0]
     }
 
     /// As `sum_of_products`, for as many terms as the columns hold.
@@ -114,6 +151,9 @@ impl<S: DigitSimd, const D: usize> Field for WideLanePrime<S, D> {
 
     #[inline(always)]
     fn mul(&self, a: &S::Vector, b: &S::Vector) -> S::Vector {
+        if const { S::DIGIT_BITS > 32 } && self.characteristic() >> S::DIGIT_BITS == 0 {
+            return enter!(self, self.mul_digits(*a, *b));
+        }
         enter!(self, self.short_sum::<1>(1, |_| (a, b)))
     }
 
@@ -150,7 +190,6 @@ impl<S: DigitSimd, const D: usize> Field for WideLanePrime<S, D> {
     }
 }
 
-/// A plain number times an element of `single` is a plain number.
 impl<S: DigitSimd, const D: usize> WordField for WideLanePrime<S, D> {
     type Residues = u64;
 
@@ -161,12 +200,12 @@ impl<S: DigitSimd, const D: usize> WordField for WideLanePrime<S, D> {
 
     #[inline(always)]
     fn element(&self, residue: u64) -> S::Vector {
-        self.modulus.simd.splat(self.single.mul(&residue, &self.scales[0]))
+        self.modulus.simd.splat(self.word(residue))
     }
 
     #[inline]
     fn residues(&self, a: &S::Vector, lane: usize) -> u64 {
-        self.single.mul(&self.modulus.simd.lane(*a, lane), &self.scales[1])
+        self.residue_of(self.modulus.simd.lane(*a, lane))
     }
 }
 

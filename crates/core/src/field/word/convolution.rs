@@ -1,11 +1,12 @@
 //! Long polynomials over a 32-bit prime, a vector of coefficients at a time.
 //!
-//! Coefficients are in the form of [`WordPrime<u32>`](super::WordPrime). All that is here is a sum of
+//! Coefficients are in the form of [`WordPrime<u32>`]. All that is here is a sum of
 //! single coefficients times rows of them, with one reduction.
 
-use super::{LanePrime, WordField};
+use super::{LanePrime, WordField, WordPrime};
 use crate::arch::Simd;
 use crate::field::Field;
+use crate::limb::Limb;
 use crate::mask::Mask;
 use crate::unroll::unrolled;
 
@@ -29,6 +30,24 @@ enum Terms<'a> {
     Sliding { factors: &'a [u32], rows: &'a [u32] },
     /// The rows stand end to end, and have this `length`.
     Matrix { factors: &'a [u32], rows: &'a [u32], length: usize },
+}
+
+/// Where the vectors start that cover `length` coefficients. The last may overlap its neighbour.
+#[inline(always)]
+pub(in crate::field) fn vector_starts(length: usize, lanes: usize) -> impl Iterator<Item = usize> {
+    (0..length.div_ceil(lanes)).map(move |i| (i * lanes).min(length - lanes))
+}
+
+/// The constant coefficient of a*b modulo z^n - u*z - w.
+#[inline(always)]
+pub(in crate::field) fn constant_of_product<L: Limb>(
+    field: &WordPrime<L>,
+    w: &L,
+    [a, b]: [&[L]; 2],
+) -> L {
+    let n = a.len();
+    let top = field.sum_of_products::<{ usize::MAX }>(n - 1, |i| (&a[i + 1], &b[n - 1 - i]));
+    field.sum_of_products::<2>(2, |i| [(&a[0], &b[0]), (w, &top)][i])
 }
 
 impl<S: Simd> LanePrime<S, true> {
@@ -73,7 +92,7 @@ impl<S: Simd> LanePrime<S, true> {
         scratch: &mut [u32],
     ) {
         let (simd, n) = (self.simd, a.len());
-        for start in Self::starts(n) {
+        for start in vector_starts(n, Self::LANES) {
             let piece = simd.load(&b[start..]);
             simd.store(self.mul(&piece, &simd.splat(w)), &mut scratch[start..]);
             simd.store(piece, &mut scratch[n + start..]);
@@ -96,16 +115,15 @@ impl<S: Simd> LanePrime<S, true> {
     ) {
         let (simd, single, n) = (self.simd, &self.single, a.len());
         let factors = [simd.splat(*u), simd.splat(*w)];
-        for start in Self::starts(n - 1) {
+        for start in vector_starts(n - 1, Self::LANES) {
             let pieces = [simd.load(&b[start..]), simd.load(&b[start + 1..])];
             let wrapped = self.sum_of_products::<2>(2, |i| (&factors[i], &pieces[i]));
             simd.store(wrapped, &mut scratch[start + 1..]);
             simd.store(pieces[1], &mut scratch[n + start + 1..]);
         }
         scratch[n] = single.add(&b[0], &single.mul(u, &b[n - 1]));
-        let top = single.sum_of_products::<{ usize::MAX }>(n - 1, |i| (&a[i + 1], &b[n - 1 - i]));
         self.write([Terms::Sliding { factors: a, rows: &scratch[1..] }], product);
-        product[0] = single.sum_of_products::<2>(2, |i| [(&a[0], &b[0]), (w, &top)][i]);
+        product[0] = constant_of_product(single, w, [a, b]);
     }
 
     /// The product modulo any polynomial whose degree n is from the number of lanes to half of
@@ -122,7 +140,7 @@ impl<S: Simd> LanePrime<S, true> {
     ) {
         let (simd, n) = (self.simd, a.len());
         let (high, padded) = scratch.split_at_mut(n);
-        for start in Self::starts(n) {
+        for start in vector_starts(n, Self::LANES) {
             simd.store(simd.load(&b[start..]), &mut padded[n + start..]);
         }
         self.write([Terms::Sliding { factors: &a[1..], rows: &padded[n + 1..] }], high);
@@ -139,16 +157,10 @@ impl<S: Simd> LanePrime<S, true> {
         enter!(self, self.write([Terms::Matrix { factors, rows, length: sum.len() }], sum));
     }
 
-    /// Where the vectors start that cover `length` coefficients. The last may overlap its neighbour.
-    #[inline(always)]
-    fn starts(length: usize) -> impl Iterator<Item = usize> {
-        (0..length.div_ceil(Self::LANES)).map(move |i| (i * Self::LANES).min(length - Self::LANES))
-    }
-
     /// Writes the sum of the `terms`, two vectors at a time while there are two.
     #[inline(always)]
     fn write<const T: usize>(&self, terms: [Terms<'_>; T], sum: &mut [u32]) {
-        let mut starts = Self::starts(sum.len());
+        let mut starts = vector_starts(sum.len(), Self::LANES);
         while let Some(first) = starts.next() {
             if let Some(second) = starts.next() {
                 let pair = self.combination(terms, [first, second]);

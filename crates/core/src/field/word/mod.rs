@@ -10,6 +10,8 @@ pub use classical::{ClassicalPrime, WordReduction};
 pub use lanes::LanePrime;
 pub use single::WordPrime;
 
+pub(super) use convolution::{constant_of_product, vector_starts};
+
 use super::Field;
 
 /// GF(p) for p below 2^64, or an extension or a tower over it.

@@ -25,6 +25,8 @@ pub(super) type Folding<const N: usize> = PrimeField<Integers, PseudoMersenne<u6
 pub(super) type Packed<const N: usize> = PackedExtension<Vectors, N>;
 pub(super) type InLanes<S, const N: usize> = Extension<LanePrime<S>, N>;
 pub(super) type WideQuintic = Extension<WordPrime<u64>, 5>;
+#[cfg(target_arch = "x86_64")]
+pub(super) type PackedQuintic = fieldcurve_core::internals::WidePackedExtension<Ifma, 5, 1>;
 pub(super) type Binary<const N: usize> = BinaryField<Clmul, N, N>;
 
 /// Any field of up to eight words of 31 bits.

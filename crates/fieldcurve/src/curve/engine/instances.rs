@@ -67,6 +67,8 @@ pub(in crate::curve) fn compiled(model: &Model) -> Option<Arc<dyn Multiplier>> {
         Form::Short => {
             first_of!(short(model): Port::<P256>::plain, Port::<General<4>>::plain, Port::<General<6>>::plain);
             first_of!(short(model): Port::<Folding<4>>::plain, Port::<Folding<9>>::plain, Port::<WideQuintic>::plain);
+            #[cfg(target_arch = "x86_64")]
+            first_of!(short(model): Port::<PackedQuintic>::plain);
             if Port::<Packed<6>>::plain(model.kernel()).is_none() {
                 first_of!(short(model): padded);
             }

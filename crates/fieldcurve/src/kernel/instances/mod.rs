@@ -20,6 +20,7 @@ use num_traits::{One, ToPrimitive};
 
 use super::binary::WideBinary;
 use super::leaf::{Leaf, Plain};
+use super::step::Step;
 use super::{Arithmetic, Backend, Buffer, Inversion, Kernel, Layout, Parts, Representation, Word};
 use crate::definition::Modulus;
 
@@ -256,8 +257,24 @@ pub(super) fn long_extension(
     tail: &[Buffer],
     backend: Backend,
 ) -> Option<Arc<dyn Arithmetic>> {
-    let Word::Narrow(base) = word else { return None };
-    tuned::vector_extension(base, tail, backend)
+    match word {
+        Word::Narrow(base) => tuned::vector_extension(base, tail, backend),
+        #[cfg(target_arch = "x86_64")]
+        Word::Wide(base) => x86_64::long_wide_extension(base, tail, backend),
+        #[cfg(not(target_arch = "x86_64"))]
+        Word::Wide(_) => None,
+    }
+}
+
+/// The kernel `parts` of a `step`, or a faster one that keeps its elements in a form of its own.
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(super) fn in_any_form(parts: Parts, step: &Step, backend: Backend) -> Parts {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(Word::Wide(base)) = step.subfield.0.word.filter(|_| !parts.is_chosen) {
+        let tail = step.dense_tail();
+        return x86_64::wide_packed_extension(&parts, (base, &tail), backend).unwrap_or(parts);
+    }
+    parts
 }
 
 /// The same extension in lanes, if there is an instance.

@@ -5,8 +5,11 @@ use std::any::Any;
 use std::sync::Arc;
 
 use fieldcurve_core::Mask;
-use fieldcurve_core::arch::{Avx2, Avx512, Ifma, Mulx, Vpclmul};
-use fieldcurve_core::field::{BinaryField, Extension, LanePrime, LongLanePrime, WideLanePrime};
+use fieldcurve_core::arch::{Avx2, Avx512, Cpu, HalfIfma, Ifma, Mulx, ShuffleSimd, Vpclmul};
+use fieldcurve_core::field::{
+    BinaryField, Extension, LanePrime, LongLanePrime, WideLanePrime, WordField, WordPrime,
+};
+use fieldcurve_core::internals::{WideConvolution, WidePackedExtension};
 use num_bigint::BigUint;
 
 use super::tuned::{allowed, extension_over, packed};
@@ -16,7 +19,8 @@ use super::{
 };
 use crate::kernel::digit_packing::DigitPacking;
 use crate::kernel::leaf::{Leaf, Plain};
-use crate::kernel::{Arithmetic, Backend, Buffer, Lanes, Parts};
+use crate::kernel::wide_extension::LongWideExtension;
+use crate::kernel::{Arithmetic, Backend, Buffer, Lanes, Parts, Representation};
 
 type WideInIfma = WideLanePrime<Ifma, 2>;
 type WideInAvx2 = WideLanePrime<Avx2, 3>;
@@ -74,6 +78,56 @@ pub(super) fn binary_lanes<const N: usize>(exponents: &[usize]) -> Option<Lanes>
 
 pub(super) fn packed_extension(p: u32, tail: &[u64], backend: Backend) -> Option<Specialised> {
     for_size!(tail.len(), N in [9, 10, 11, 12, 13, 14, 15] => packed::<_, N>(avx512(backend)?, p, tail))
+}
+
+/// `scalar` with an element in vectors, for its prime `base` and its `tail`. Degree 3 is faster as it is.
+pub(super) fn wide_packed_extension(
+    scalar: &Parts,
+    (base, tail): (WordPrime<u64>, &[Buffer]),
+    backend: Backend,
+) -> Option<Parts> {
+    fn on<S: ShuffleSimd, const N: usize, const V: usize>(
+        simd: S,
+        (base, tail): (WordPrime<u64>, &[Buffer]),
+    ) -> Option<(Specialised, Arc<dyn Representation>)> {
+        let residues = array_of(tail).map(|term| base.residues(&term, 0));
+        let field =
+            WidePackedExtension::<_, N, V>::new(simd, base.characteristic(), residues).ok()?;
+        let description = format!("degree {N}, an element in vectors of 64 bits, {}", S::NAME);
+        Some((Specialised::new(field.clone(), description), Arc::new(field)))
+    }
+    let (whole, half) = by_default(Ifma::detect().zip(HalfIfma::detect()), backend)?;
+    let (Specialised { arithmetic, inversion, description }, representation) =
+        for_size!(tail.len(), N in [5, 6, 7, 8] => on::<_, N, 1>(whole, (base, tail))).or_else(
+            || {
+                for_size!(tail.len(), N in [4, 9, 10, 11, 12] => {
+                    on::<_, N, { N.div_ceil(4) }>(half, (base, tail))
+                })
+            },
+        )?;
+    let transposed =
+        |lanes: &Lanes| Lanes::transposed::<u64>(lanes.arithmetic.clone(), lanes.count);
+    Some(Parts {
+        lanes: scalar.lanes.as_ref().map(transposed),
+        instructions: Ifma::NAME,
+        frobenius_cost: scalar.frobenius_cost.min(1.0),
+        ..Parts::new(arithmetic, representation, inversion, scalar.layout.clone(), description)
+    })
+}
+
+/// For a binomial, or a trinomial with a term in z.
+pub(super) fn long_wide_extension(
+    base: WordPrime<u64>,
+    tail: &[Buffer],
+    backend: Backend,
+) -> Option<Arc<dyn Arithmetic>> {
+    let (simd, degree) = (by_default(Ifma::detect(), backend)?, tail.len());
+    let is_linear = tail[2..].iter().all(|term| term.iter().all(|&byte| byte == 0));
+    if !is_linear || degree > WideConvolution::<Ifma>::MOST_DEGREE {
+        return None;
+    }
+    let products = WideConvolution::new(simd, base, array_of(tail)).ok()?;
+    Some(Arc::new(LongWideExtension { coefficients: Leaf(base), products, degree }))
 }
 
 pub(super) fn lane_extension(

@@ -25,7 +25,7 @@ const NIST: [&str; 4] =
 const PRIMES_TO_192_BITS: [&str; 5] = ["3", "2^64+13", "2^191-19", NIST[0], "2^192-237"];
 const PRIMES_TO_31_BITS: [&str; 5] = ["3", "65521", "2^31-2^27+1", "2^31-19", "2^31-1"];
 const PRIMES_OF_32_BITS: [&str; 2] = ["2^31+11", "2^32-5"];
-const PRIMES_TO_64_BITS: [&str; 4] = ["5", "2^61-1", "2^64-2^32+1", "2^64-59"];
+const PRIMES_TO_64_BITS: [&str; 5] = ["5", "2^52-47", "2^61-1", "2^64-2^32+1", "2^64-59"];
 
 /// Binomials, trinomials and dense moduli.
 const EXTENSIONS: [&str; 31] = [
@@ -200,6 +200,8 @@ macro_rules! prime_fields {
         pseudo_mersenne!(89, "2^89-1");
         pseudo_mersenne!(160, "2^160-2933");
         pseudo_mersenne!(192, "2^192-237");
+        pseudo_mersenne!(193, "2^193-31");
+        pseudo_mersenne!(130, "2^130-5");
         pseudo_mersenne!(255, "2^255-19");
         pseudo_mersenne!(521, "2^521-1");
 
@@ -226,6 +228,7 @@ macro_rules! binary_fields {
         binary_field::<_, { limbs!(191) }, { limbs!(191) }>(cpu, B191_REVERSED);
         let field = BinaryField::<_, { limbs!(233) }, { limbs!(128) }>::new(cpu, B233).unwrap();
         with_binary_curve(&field, &binary(B233));
+        binary_field::<_, { limbs!(193) }, { limbs!(193) }>(cpu, &[193, 120, 0]);
         binary_field::<_, { limbs!(571) }, 1>(cpu, B571);
     }};
 }

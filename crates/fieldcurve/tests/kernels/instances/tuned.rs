@@ -64,8 +64,11 @@ fn carry_less_products() {
 
 #[cfg(target_arch = "x86_64")]
 mod x86_64 {
-    use fieldcurve_core::arch::{Avx2, Avx512, DigitSimd, Ifma, Mulx, Vpclmul};
+    use fieldcurve_core::arch::{
+        Avx2, Avx512, DigitSimd, HalfIfma, Ifma, Mulx, ShuffleSimd, Vpclmul,
+    };
     use fieldcurve_core::field::{LongLanePrime, WideLanePrime};
+    use fieldcurve_core::internals::WidePackedExtension;
     use fieldcurve_oracle::on_this_processor;
 
     use super::*;
@@ -112,6 +115,24 @@ mod x86_64 {
         long_lanes::<_, 4>(simd, &PRIMES_TO_192_BITS);
         long_lanes::<_, 2>(simd, &["2^104-17", "2^89-1"]);
         long_lanes::<_, 11>(simd, &["2^521-1"]);
+    }
+
+    #[test]
+    fn elements_in_ifma() {
+        let found = Ifma::detect().zip(HalfIfma::detect());
+        let Some((whole, half)) = on_this_processor(found, "AVX-512 IFMA") else { return };
+        fn packed<S: ShuffleSimd, const N: usize, const V: usize>(
+            simd: S,
+            field: &FieldDefinition,
+        ) -> Option<WidePackedExtension<S, N, V>> {
+            let base = word_prime::<u64>(field)?;
+            let tail = step_over(&base, field, 0).map(|term| base.residues(&term, 0));
+            WidePackedExtension::new(simd, base.characteristic(), tail).ok()
+        }
+        each_of_degree(4, |field| packed::<_, 4, 1>(half, field), field_suite::check);
+        each_of_degree(5, |field| packed::<_, 5, 1>(whole, field), with_odd_curve);
+        each_of_degree(6, |field| packed::<_, 6, 1>(whole, field), field_suite::check);
+        each_of_degree(8, |field| packed::<_, 8, 2>(half, field), field_suite::check);
     }
 
     #[test]

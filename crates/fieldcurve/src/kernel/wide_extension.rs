@@ -1,0 +1,70 @@
+//! Extensions of a prime of 33 to 64 bits, vectorised within one product.
+
+use bytemuck::{cast_slice, cast_slice_mut, from_bytes, from_bytes_mut};
+use fieldcurve_core::arch::{DigitSimd, ShuffleSimd};
+use fieldcurve_core::field::{WordField, WordPrime};
+use fieldcurve_core::internals::{WideConvolution, WidePackedExtension};
+
+use super::arithmetic::{Arithmetic, all_zero_bytes, places};
+use super::leaf::Leaf;
+use super::{Kernel, Representation, with_scratch};
+
+/// Its coefficients are in the form of the prime's lanes, and not in that of its single elements. So
+/// it stands in for a whole [step](super::step).
+impl<S: ShuffleSimd, const N: usize, const V: usize> Representation
+    for WidePackedExtension<S, N, V>
+{
+    fn import(&self, digits: &[u64], element: &mut [u8]) {
+        *from_bytes_mut(element) = self.element(std::array::from_fn(|k| digits[k]));
+    }
+
+    fn export(&self, element: &[u8], digits: &mut [u64]) {
+        digits.copy_from_slice(&self.residues(from_bytes(element), 0));
+    }
+
+    fn frobenius(&self, _: &Kernel, a: &[u8], power: usize, image: &mut [u8]) {
+        *from_bytes_mut(image) = self.frobenius(from_bytes(a), power);
+    }
+}
+
+/// One that is too long for the registers.
+pub(super) struct LongWideExtension<S: DigitSimd> {
+    pub(super) coefficients: Leaf<WordPrime<u64>, true>,
+    pub(super) products: WideConvolution<S>,
+    pub(super) degree: usize,
+}
+
+impl<S: DigitSimd> Arithmetic for LongWideExtension<S> {
+    fn size(&self) -> usize {
+        self.degree * size_of::<u64>()
+    }
+
+    fn add_assign(&self, a: &mut [u8], b: &[u8]) {
+        self.coefficients.add_assign(a, b);
+    }
+
+    fn sub_assign(&self, a: &mut [u8], b: &[u8]) {
+        self.coefficients.sub_assign(a, b);
+    }
+
+    fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {
+        with_scratch(2 * self.size(), |scratch| {
+            for at in places(a.len(), self.size()) {
+                let operands = [cast_slice(&a[at.clone()]), cast_slice(&b[at.clone()])];
+                self.products.mul(
+                    operands,
+                    cast_slice_mut(&mut products[at]),
+                    cast_slice_mut(scratch),
+                );
+            }
+        });
+    }
+
+    fn square(&self, a: &[u8], squares: &mut [u8]) {
+        self.mul(a, a, squares);
+    }
+
+    fn zero_lanes(&self, a: &[u8]) -> u32 {
+        all_zero_bytes(a)
+    }
+}
