@@ -58,6 +58,7 @@ pub use scalar::Scalar;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::arch::memcheck;
+    pub use crate::arch::vector_call::VectorProduct;
     pub use crate::curve::affine::Pending;
     pub use crate::curve::chain::{Coordinates, Interpreter, Step, Sum};
     pub use crate::curve::frobenius::{Frobenius, Twist};

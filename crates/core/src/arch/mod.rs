@@ -17,6 +17,7 @@ pub mod memcheck;
 mod portable;
 mod portable_pair;
 mod primitives;
+pub(crate) mod vector_call;
 #[cfg(target_arch = "x86_64")]
 mod x86_64;
 

@@ -62,6 +62,10 @@ pub trait Field: Clone {
     #[doc(hidden)]
     const INVERTS_LANES_CHEAPLY: bool = false;
 
+    /// Whether an element is one vector of eight words.
+    #[doc(hidden)]
+    const IS_EIGHT_WORDS: bool = false;
+
     /// Calls `body` from a function compiled for the processor that this field was built for.
     ///
     /// Every operation is right without it, but may then pay a call for each vector instruction.

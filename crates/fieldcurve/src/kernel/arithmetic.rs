@@ -5,6 +5,7 @@ use std::ops::{BitXorAssign, Range};
 use std::sync::Arc;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use fieldcurve_core::internals::VectorProduct;
 
 use super::buffer::with_scratch;
 use super::storage::look_up;
@@ -62,6 +63,11 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
 
     /// An `Arc<dyn Operations<S>>`, if it has such [operations](super::by_value).
     fn by_value(self: Arc<Self>) -> Option<Box<dyn Any>> {
+        None
+    }
+
+    /// Its product, if an element is one vector of eight words.
+    fn in_registers(&self) -> Option<Arc<dyn VectorProduct>> {
         None
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use fieldcurve_core::field::Field;
 use fieldcurve_core::internals::WordReduction;
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -10,6 +11,7 @@ use num_traits::ToPrimitive;
 
 use super::binary::{LogTable, MOST_LOG_TABLE_BITS};
 use super::counting::counted;
+use super::cubic;
 use super::flat::flattened;
 use super::instances::{self, Specialised};
 pub(crate) use super::step::Product as ProductChoice;
@@ -132,9 +134,11 @@ impl Builder {
                     None => polynomial_step(step, fastest_product(subfield, degree)),
                 },
             };
-        if let Some(inversion) = step.closed_form().filter(|_| degree == 3 && word.is_some()) {
-            parts.inversion = inversion;
-        }
+        parts.inversion = match word.filter(|_| degree == 3) {
+            Some(Word::Narrow(base)) => cubic::inversion(base, &tail, base.one()),
+            Some(Word::Wide(base)) => cubic::inversion(base, &tail, base.one()),
+            None => parts.inversion,
+        };
         (parts, step)
     }
 

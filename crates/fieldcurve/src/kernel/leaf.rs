@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fieldcurve_core::field::{Encoding, Field, WordField};
+use fieldcurve_core::internals::VectorProduct;
 use fieldcurve_core::{Bit, Mask};
 
 use super::arithmetic::{
@@ -71,6 +72,10 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
 
     fn by_value(self: Arc<Self>) -> Option<Box<dyn Any>> {
         self.in_its_class()
+    }
+
+    fn in_registers(&self) -> Option<Arc<dyn VectorProduct>> {
+        if const { F::IS_EIGHT_WORDS } { Some(Arc::new(self.0.clone())) } else { None }
     }
 
     #[inline(never)]

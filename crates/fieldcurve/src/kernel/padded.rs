@@ -5,46 +5,78 @@
 
 use std::sync::Arc;
 
-use bytemuck::{bytes_of, bytes_of_mut};
-use fieldcurve_core::Mask;
+use bytemuck::{Pod, bytes_of, bytes_of_mut};
 use fieldcurve_core::field::Field;
 
 use super::leaf::Plain;
 use super::{Arithmetic, Kernel};
 
-/// The field whose elements or blocks are a kernel's, at the start of those of the ring `L`.
+/// A way to call a kernel's products on padded elements `E`.
+pub(crate) trait Products<E>: Clone + Sized {
+    fn new(arithmetic: Arc<dyn Arithmetic>) -> Option<Self>;
+    fn mul(&self, a: &E, b: &E) -> E;
+    fn square(&self, a: &E) -> E;
+}
+
+/// Through memory, as blocks of lanes must go.
 #[derive(Clone)]
-pub(crate) struct Padded<L: Plain> {
-    linear: L,
-    kernel: Kernel,
+pub(crate) struct InMemory {
     arithmetic: Arc<dyn Arithmetic>,
     size: usize,
+}
+
+/// Zeros, and then whatever `fill` writes to the first `size` bytes.
+#[inline(always)]
+fn written<E: Pod>(size: usize, fill: impl FnOnce(&mut [u8])) -> E {
+    let mut result = E::zeroed();
+    fill(&mut bytes_of_mut(&mut result)[..size]);
+    result
+}
+
+impl<E: Pod> Products<E> for InMemory {
+    fn new(arithmetic: Arc<dyn Arithmetic>) -> Option<Self> {
+        Some(Self { size: arithmetic.size(), arithmetic })
+    }
+
+    #[inline(always)]
+    fn mul(&self, a: &E, b: &E) -> E {
+        let (a, b) = (&bytes_of(a)[..self.size], &bytes_of(b)[..self.size]);
+        written(
+            self.size,
+            #[inline(always)]
+            |product| self.arithmetic.mul(a, b, product),
+        )
+    }
+
+    #[inline(always)]
+    fn square(&self, a: &E) -> E {
+        let a = &bytes_of(a)[..self.size];
+        written(
+            self.size,
+            #[inline(always)]
+            |square| self.arithmetic.square(a, square),
+        )
+    }
+}
+
+/// The field whose elements or blocks are a kernel's, at the start of those of the ring `L`.
+#[derive(Clone)]
+pub(crate) struct Padded<L: Plain, P> {
+    linear: L,
+    kernel: Kernel,
+    products: P,
     one: L::Element,
 }
 
-impl<L: Plain> Padded<L> {
+impl<L: Plain, P: Products<L::Element>> Padded<L, P> {
     /// `None` unless the kernel's coordinates are words in Montgomery's form, for whose prime there is
     /// a `ring` that has the same lanes and holds them.
     pub(super) fn new(kernel: &Kernel, ring: impl FnOnce(u32) -> Option<L>) -> Option<Self> {
         let p = u32::try_from(&kernel.layout().characteristic).ok();
         let p = p.filter(|&p| p > 2 && kernel.is_tuned())?;
         let (blocks, arithmetic) = kernel.arithmetic_for::<L::Mask>(size_of::<L::Element>())?;
-        let (linear, size) = (ring(p)?, blocks.size);
-        let mut one = linear.zero();
-        bytes_of_mut(&mut one)[..size].copy_from_slice(&blocks.broadcast(&kernel.one()));
-        Some(Self { linear, kernel: kernel.clone(), arithmetic, size, one })
-    }
-
-    #[inline(always)]
-    fn bytes<'a>(&self, a: &'a L::Element) -> &'a [u8] {
-        &bytes_of(a)[..self.size]
-    }
-
-    #[inline(always)]
-    fn written(&self, fill: impl FnOnce(&mut [u8])) -> L::Element {
-        let mut result = self.zero();
-        fill(&mut bytes_of_mut(&mut result)[..self.size]);
-        result
+        let one = written(blocks.size, |one| one.copy_from_slice(&blocks.broadcast(&kernel.one())));
+        Some(Self { linear: ring(p)?, kernel: kernel.clone(), products: P::new(arithmetic)?, one })
     }
 }
 
@@ -57,7 +89,7 @@ macro_rules! as_in_the_ring {
     )*};
 }
 
-impl<L: Plain> Field for Padded<L> {
+impl<L: Plain, P: Products<L::Element>> Field for Padded<L, P> {
     type Element = L::Element;
     type Mask = L::Mask;
 
@@ -81,31 +113,16 @@ impl<L: Plain> Field for Padded<L> {
 
     #[inline(always)]
     fn mul(&self, a: &L::Element, b: &L::Element) -> L::Element {
-        if const { L::Mask::LANES == 1 } {
-            let mut product = *a;
-            self.arithmetic
-                .mul_in_place(&mut bytes_of_mut(&mut product)[..self.size], self.bytes(b));
-            return product;
-        }
-        self.written(
-            #[inline(always)]
-            |product| self.arithmetic.mul(self.bytes(a), self.bytes(b), product),
-        )
+        self.products.mul(a, b)
     }
 
     #[inline(always)]
     fn square(&self, a: &L::Element) -> L::Element {
-        if const { L::Mask::LANES == 1 } {
-            return self.mul(a, a);
-        }
-        self.written(
-            #[inline(always)]
-            |square| self.arithmetic.square(self.bytes(a), square),
-        )
+        self.products.square(a)
     }
 
     fn invert(&self, a: &L::Element) -> L::Element {
         let blocks = self.kernel.blocks_for::<L::Mask>();
-        self.written(|inverse| blocks.write_inverse(self.bytes(a), inverse))
+        written(blocks.size, |inverse| blocks.write_inverse(&bytes_of(a)[..blocks.size], inverse))
     }
 }

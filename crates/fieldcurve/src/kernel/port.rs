@@ -10,7 +10,7 @@ use fieldcurve_core::field::{BinaryField, Field};
 use super::binary::BinaryLimbs;
 use super::by_value::Stored;
 use super::leaf::{Leaf, Plain};
-use super::{Blocks, Buffer, Indirect, Kernel, Padded, Storage, with_scratch};
+use super::{Blocks, Buffer, Indirect, Kernel, Padded, Products, Storage, with_scratch};
 
 type Load<F> = Box<dyn Fn(&[u8]) -> <F as Field>::Element + Send + Sync>;
 type Store<F> = Box<dyn Fn(&<F as Field>::Element, &mut [u8]) + Send + Sync>;
@@ -92,7 +92,7 @@ impl<C: Carryless<Limb = u64>, const N: usize> Port<BinaryField<C, N, N>> {
     }
 }
 
-impl<L: Plain> Port<Padded<L>> {
+impl<L: Plain, P: Products<L::Element>> Port<Padded<L, P>> {
     /// If the kernel's elements or blocks fit those of the `ring` for its prime.
     pub(crate) fn padded(kernel: &Kernel, ring: impl FnOnce(u32) -> Option<L>) -> Option<Self> {
         Some(Self {

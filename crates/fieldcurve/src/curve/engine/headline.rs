@@ -1,5 +1,8 @@
 //! The fields that get curve code of their own.
 
+use std::sync::Arc;
+
+use bytemuck::Pod;
 #[cfg(target_arch = "x86_64")]
 pub(super) use fieldcurve_core::arch::{
     Avx2 as Vectors, Avx512, Ifma, Mulx as Integers, Pclmul as Clmul, Vpclmul as Pairs,
@@ -16,7 +19,9 @@ use fieldcurve_core::field::{
 };
 pub(super) use fieldcurve_core::field::{BinaryField, BinaryQuadratic};
 
-use crate::kernel::{Kernel, Padded, Port};
+use fieldcurve_core::internals::VectorProduct;
+
+use crate::kernel::{Arithmetic, InMemory, Kernel, Padded, Port, Products};
 
 pub(super) type P192 = PrimeField<Integers, Solinas<field::P192, u64, 3>, 3>;
 pub(super) type P256 = PrimeField<Integers, MontgomeryP256, 4>;
@@ -29,13 +34,32 @@ pub(super) type WideQuintic = Extension<WordPrime<u64>, 5>;
 pub(super) type PackedQuintic = fieldcurve_core::internals::WidePackedExtension<Ifma, 5, 1>;
 pub(super) type Binary<const N: usize> = BinaryField<Clmul, N, N>;
 
-/// Any field of up to eight words of 31 bits.
-pub(super) fn padded(kernel: &Kernel) -> Option<Port<Padded<Packed<8>>>> {
+#[derive(Clone)]
+pub(super) struct InRegisters(Vectors, Arc<dyn VectorProduct>);
+
+impl<E: Pod> Products<E> for InRegisters {
+    fn new(arithmetic: Arc<dyn Arithmetic>) -> Option<Self> {
+        Some(Self(Vectors::detect()?, arithmetic.in_registers()?))
+    }
+
+    #[inline(always)]
+    fn mul(&self, a: &E, b: &E) -> E {
+        self.0.mul_in(&*self.1, *a, *b)
+    }
+
+    #[inline(always)]
+    fn square(&self, a: &E) -> E {
+        self.mul(a, a)
+    }
+}
+
+/// Any field of three to eight words of 31 bits.
+pub(super) fn padded(kernel: &Kernel) -> Option<Port<Padded<Packed<8>, InRegisters>>> {
     Port::padded(kernel, |p| Some(Packed::new(LanePrime::new(Vectors::detect()?, p).ok()?, 1)))
 }
 
-/// The same in eight lanes.
-pub(super) fn padded_lanes(kernel: &Kernel) -> Option<Port<Padded<InLanes<Vectors, 8>>>> {
+/// Any of up to eight, in eight lanes.
+pub(super) fn padded_lanes(kernel: &Kernel) -> Option<Port<Padded<InLanes<Vectors, 8>, InMemory>>> {
     Port::padded(kernel, |p| {
         let base = LanePrime::new(Vectors::detect()?, p).ok()?;
         Some(Extension::fixed_binomial(base, base.one()))

@@ -4,10 +4,11 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use bytemuck::cast_slice;
 use fieldcurve_core::Mask;
 use fieldcurve_core::arch::{Avx2, Avx512, Cpu, HalfIfma, Ifma, Mulx, ShuffleSimd, Vpclmul};
 use fieldcurve_core::field::{
-    BinaryField, Extension, LanePrime, LongLanePrime, WideLanePrime, WordField, WordPrime,
+    BinaryField, Extension, Field, LanePrime, LongLanePrime, WideLanePrime, WordField, WordPrime,
 };
 use fieldcurve_core::internals::{WideConvolution, WidePackedExtension};
 use num_bigint::BigUint;
@@ -20,7 +21,7 @@ use super::{
 use crate::kernel::digit_packing::DigitPacking;
 use crate::kernel::leaf::{Leaf, Plain};
 use crate::kernel::wide_extension::LongWideExtension;
-use crate::kernel::{Arithmetic, Backend, Buffer, Lanes, Parts, Representation};
+use crate::kernel::{Arithmetic, Backend, Buffer, Lanes, Parts, Representation, cubic};
 
 type WideInIfma = WideLanePrime<Ifma, 2>;
 type WideInAvx2 = WideLanePrime<Avx2, 3>;
@@ -80,7 +81,7 @@ pub(super) fn packed_extension(p: u32, tail: &[u64], backend: Backend) -> Option
     for_size!(tail.len(), N in [9, 10, 11, 12, 13, 14, 15] => packed::<_, N>(avx512(backend)?, p, tail))
 }
 
-/// `scalar` with an element in vectors, for its prime `base` and its `tail`. Degree 3 is faster as it is.
+/// `scalar` with an element in vectors, for its prime `base` and its `tail`.
 pub(super) fn wide_packed_extension(
     scalar: &Parts,
     (base, tail): (WordPrime<u64>, &[Buffer]),
@@ -94,13 +95,17 @@ pub(super) fn wide_packed_extension(
         let field =
             WidePackedExtension::<_, N, V>::new(simd, base.characteristic(), residues).ok()?;
         let description = format!("degree {N}, an element in vectors of 64 bits, {}", S::NAME);
-        Some((Specialised::new(field.clone(), description), Arc::new(field)))
+        let mut instance = Specialised::new(field.clone(), description);
+        if N == 3 {
+            instance.inversion = cubic::inversion(base, tail, cast_slice(&field.one())[0]);
+        }
+        Some((instance, Arc::new(field)))
     }
     let (whole, half) = by_default(Ifma::detect().zip(HalfIfma::detect()), backend)?;
     let (Specialised { arithmetic, inversion, description }, representation) =
         for_size!(tail.len(), N in [5, 6, 7, 8] => on::<_, N, 1>(whole, (base, tail))).or_else(
             || {
-                for_size!(tail.len(), N in [4, 9, 10, 11, 12] => {
+                for_size!(tail.len(), N in [3, 4, 9, 10, 11, 12] => {
                     on::<_, N, { N.div_ceil(4) }>(half, (base, tail))
                 })
             },

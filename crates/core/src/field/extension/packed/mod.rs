@@ -86,6 +86,8 @@ impl<S: Simd, const N: usize, M: Shape<S>> Field for PackedExtension<S, N, M> {
     type Element = S::Vector;
     type Mask = Bit;
 
+    const IS_EIGHT_WORDS: bool = S::Mask::LANES == 8;
+
     #[inline(always)]
     fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
         self.lanes.enter(body)
