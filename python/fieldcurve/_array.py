@@ -297,7 +297,7 @@ class Array:
         return np.logical_not(self == other) if is_operand(other) else NotImplemented
 
     def inverse(self) -> Array:
-        """The inverses, for three products each. A zero raises `ZeroDivisionError`."""
+        """The inverses, for at most three products each. A zero raises `ZeroDivisionError`."""
         with _display.naming_the_index(self.shape):
             return self._like(Store.inverse(self._part))
 

@@ -151,6 +151,14 @@ pub trait Field: Clone {
         sum
     }
 
+    /// Writes the inverses of `elements`, if there is a way that beats three products for each, and
+    /// returns whether there is. A zero gives zeros in all of its lane.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn invert_all(&self, _elements: &[Self::Element], _inverses: &mut [Self::Element]) -> bool {
+        false
+    }
+
     /// `a * (t + k)` for k = 0, 1 or 2, if this is a [`Quadratic`] step with the variable t.
     #[doc(hidden)]
     #[inline(always)]

@@ -91,7 +91,7 @@ impl View<'_> {
         })
     }
 
-    /// The inverses, for three products each and one inversion for each tile.
+    /// The inverses, for at most three products each and one inversion for each tile.
     pub fn inverses(&self, effort: Effort<'_>) -> Result<Store, Error> {
         let field = self.field();
         Store::filled(field, (self.length(), field.tile_length()), effort, &|range, to, _| {

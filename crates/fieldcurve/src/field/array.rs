@@ -139,7 +139,7 @@ impl Array {
         Ok(self.field.wrap(layout.sum_of_lanes(&sums)))
     }
 
-    /// The inverses, for three products each, and one inversion for each thousand or more.
+    /// The inverses, for at most three products each, and one inversion for each thousand or more.
     ///
     /// # Errors
     ///

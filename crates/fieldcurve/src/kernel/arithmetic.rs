@@ -61,6 +61,11 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
         false
     }
 
+    /// As the core's method of this name.
+    fn invert_all(&self, _elements: &[u8], _inverses: &mut [u8]) -> bool {
+        false
+    }
+
     /// An `Arc<dyn Operations<S>>`, if it has such [operations](super::by_value).
     fn by_value(self: Arc<Self>) -> Option<Box<dyn Any>> {
         None

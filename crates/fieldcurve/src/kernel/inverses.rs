@@ -9,8 +9,8 @@ const MOST_IN_A_ROW: usize = 16;
 /// Writes the inverse of one element over zeros.
 type Invert<'a> = &'a dyn Fn(&[u8], &mut [u8]);
 
-/// Writes the inverses of `elements` over zeros, given a way to `invert` one. Cost: three products
-/// each. A zero gives zeros in all of its lane.
+/// Writes the inverses of `elements` over zeros, given a way to `invert` one. Cost: at most three
+/// products each. A zero gives zeros in all of its lane.
 pub(super) fn write_inverses(
     field: &dyn Arithmetic,
     elements: &[u8],
@@ -21,6 +21,7 @@ pub(super) fn write_inverses(
     let width = ROW_BYTES.div_ceil(size).clamp(2, MOST_IN_A_ROW) * size;
     let row = match length {
         0 => return,
+        _ if field.invert_all(elements, inverses) => return,
         _ if length == size => return invert(elements, inverses),
         _ if length <= width => size,
         _ => width,

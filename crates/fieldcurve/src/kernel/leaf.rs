@@ -70,6 +70,10 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
         false
     }
 
+    fn invert_all(&self, elements: &[u8], inverses: &mut [u8]) -> bool {
+        self.0.invert_all(cast_slice(elements), cast_slice_mut(inverses))
+    }
+
     fn by_value(self: Arc<Self>) -> Option<Box<dyn Any>> {
         self.in_its_class()
     }

@@ -3,6 +3,7 @@
 mod frobenius;
 mod packed;
 mod product;
+mod quartic;
 mod trinomial;
 
 pub use packed::PackedExtension;
@@ -209,6 +210,13 @@ impl<B: WordField, const N: usize> Field for Extension<B, N> {
             conjugate_product(frobenius(a, 1), N - 1, &|a, b| self.mul_apart(a, b), &frobenius);
         let inverse_norm = base.invert(&self.constant_coefficient(a, &others));
         enter!(self, coefficients!(&others, k in 0 => base.mul(&others[k], &inverse_norm)))
+    }
+
+    fn invert_all(&self, elements: &[Self::Element], inverses: &mut [Self::Element]) -> bool {
+        if const { N == 4 && B::INVERTS_LANES_CHEAPLY } {
+            return self.invert_quartics(elements, inverses);
+        }
+        false
     }
 
     #[inline(always)]
