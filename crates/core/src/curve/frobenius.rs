@@ -16,8 +16,8 @@ pub enum Twist<E> {
 
 /// psi(x, y): both coordinates to the power q, then the twist.
 pub struct Frobenius<'a, F: Field> {
-    /// The q-th power.
-    pub conjugate: &'a dyn Fn(&F::Element) -> F::Element,
+    /// The q-th power of x, y or z, which are 0, 1 and 2. It may take on the twist's factors too.
+    pub conjugate: &'a dyn Fn(usize, &F::Element) -> F::Element,
     /// What follows it.
     pub twist: Twist<F::Element>,
 }
@@ -31,7 +31,7 @@ impl<F: Field> Frobenius<'_, F> {
         (x, y): (&F::Element, &F::Element),
         shear_term: impl FnOnce(&F::Element) -> F::Element,
     ) -> (F::Element, F::Element) {
-        let (x, y) = ((self.conjugate)(x), (self.conjugate)(y));
+        let (x, y) = ((self.conjugate)(0, x), (self.conjugate)(1, y));
         match &self.twist {
             Twist::None => (x, y),
             Twist::Scale(for_x, for_y) => (f.mul(&x, for_x), f.mul(&y, for_y)),
@@ -49,7 +49,7 @@ impl<F: Field> Frobenius<'_, F> {
 
     /// psi(p).
     pub fn of_projective(&self, field: &F, p: &Projective<F>) -> Projective<F> {
-        let z = (self.conjugate)(&p.z);
+        let z = (self.conjugate)(2, &p.z);
         let (x, y) = enter!(field, self.apply(field, (&p.x, &p.y), |x| field.mul(x, &z)));
         Projective { x, y, z }
     }

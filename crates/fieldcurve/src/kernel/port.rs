@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use bytemuck::{bytes_of, bytes_of_mut};
+use bytemuck::{Zeroable, bytes_of, bytes_of_mut};
 use fieldcurve_core::Mask;
 use fieldcurve_core::arch::Carryless;
 use fieldcurve_core::field::{BinaryField, Field};
@@ -14,6 +14,7 @@ use super::{Blocks, Buffer, Indirect, Kernel, Padded, Products, Storage, with_sc
 
 type Load<F> = Box<dyn Fn(&[u8]) -> <F as Field>::Element + Send + Sync>;
 type Store<F> = Box<dyn Fn(&<F as Field>::Element, &mut [u8]) + Send + Sync>;
+type Mapped<E> = fn(&E, &dyn Fn(&[u8], &mut [u8])) -> E;
 
 /// A typed field, with the ways between its elements and the bytes of a kernel's blocks.
 pub(crate) struct Port<F: Field> {
@@ -25,6 +26,8 @@ pub(crate) struct Port<F: Field> {
     size: usize,
     load: Load<F>,
     store: Store<F>,
+    /// What [`mapped`](Self::mapped) does with no copies, where an element is the bytes of its block.
+    mapped: Option<Mapped<F::Element>>,
 }
 
 impl<F: Field> Port<F> {
@@ -48,7 +51,10 @@ impl<F: Field> Port<F> {
 
     /// The element whose block `map` writes over zeros, given that of `a`.
     #[inline]
-    pub(crate) fn mapped(&self, a: &F::Element, map: impl FnOnce(&[u8], &mut [u8])) -> F::Element {
+    pub(crate) fn mapped(&self, a: &F::Element, map: impl Fn(&[u8], &mut [u8])) -> F::Element {
+        if let Some(mapped) = self.mapped {
+            return mapped(a, &map);
+        }
         with_scratch(2 * self.size, |scratch| {
             let (block, image) = scratch.split_at_mut(self.size);
             (self.store)(a, block);
@@ -74,6 +80,7 @@ impl<F: Field> Port<F> {
             size: kernel.blocks_for::<F::Mask>().size,
             load: Box::new(move |block| loader.load(block)),
             store: Box::new(move |element, block| storer.store(element, block)),
+            mapped: None,
         })
     }
 }
@@ -81,7 +88,12 @@ impl<F: Field> Port<F> {
 impl<F: Plain> Port<F> {
     /// If the kernel is this field of the core.
     pub(crate) fn plain(kernel: &Kernel) -> Option<Self> {
-        Self::of_type::<Leaf<F>>(kernel)
+        let mapped: Mapped<F::Element> = |a, map| {
+            let mut image = Zeroable::zeroed();
+            map(bytes_of(a), bytes_of_mut(&mut image));
+            image
+        };
+        Some(Self { mapped: Some(mapped), ..Self::of_type::<Leaf<F>>(kernel)? })
     }
 }
 
@@ -101,13 +113,14 @@ impl<L: Plain, P: Products<L::Element>> Port<Padded<L, P>> {
             kernel: kernel.clone(),
             size: kernel.blocks_for::<L::Mask>().size,
             load: Box::new(|block| {
-                let mut element = bytemuck::Zeroable::zeroed();
+                let mut element = Zeroable::zeroed();
                 bytes_of_mut(&mut element)[..block.len()].copy_from_slice(block);
                 element
             }),
             store: Box::new(|element, block| {
                 block.copy_from_slice(&bytes_of(element)[..block.len()])
             }),
+            mapped: None,
         })
     }
 }
@@ -124,6 +137,7 @@ impl<S: Storage, M: Mask + 'static> Port<Indirect<S, M>> {
                 S::written(block.len(), |element| element.copy_from_slice(block))
             }),
             store: Box::new(|element, block| block.copy_from_slice(element.bytes(block.len()))),
+            mapped: None,
         })
     }
 }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
 use fieldcurve_core::arch::Simd;
 use fieldcurve_core::field::{Field, LanePrime, WordPrime};
 
-use super::arithmetic::{Arithmetic, gather_then_mul};
+use super::arithmetic::Arithmetic;
 use super::leaf::Leaf;
 use super::with_scratch;
 
@@ -110,10 +110,19 @@ impl<S: Simd> Arithmetic for VectorWords<S> {
     }
 
     fn mul_gathered(&self, factors: &[u8], a: &[u8], sources: &[usize], products: &mut [u8]) {
-        match sources.len() < 12 {
-            true => self.single.mul_gathered(factors, a, sources, products),
-            false => gather_then_mul(self, (factors, a, sources), products),
-        }
+        let words: &[u32] = cast_slice(a);
+        let done = self.in_vectors(
+            products,
+            #[inline(always)]
+            |_, i| {
+                let sources = &sources[i / 4..][..Self::WIDTH / 4];
+                let mut gathered = self.lanes.zero();
+                let lanes = cast_slice_mut(std::slice::from_mut(&mut gathered));
+                lanes.iter_mut().zip(sources).for_each(|(lane, &source)| *lane = words[source]);
+                self.lanes.mul(&at(factors, i), &gathered)
+            },
+        );
+        self.single.mul_gathered(&factors[done..], a, &sources[done / 4..], &mut products[done..]);
     }
 
     fn mul_matrix(&self, matrix: &[u8], a: &[u8], image: &mut [u8]) {

@@ -6,7 +6,7 @@ use fieldcurve_core::Mask;
 use fieldcurve_core::curve::{Affine, Curve, MontgomeryLadder};
 use fieldcurve_core::field::Field;
 use fieldcurve_core::internals::memcheck::revealed;
-use fieldcurve_core::internals::{Coordinates, Frobenius};
+use fieldcurve_core::internals::{Coordinates, Frobenius, Twist};
 
 use super::{
     Bare, Engine, FrobeniusMap, Ladder, MontgomeryForm, ScalarBytes, Table, table, workload,
@@ -77,18 +77,19 @@ impl<C: Compiled> Instance<C> {
         body: impl FnOnce(&Frobenius<'_, C::Field>) -> R,
     ) -> R {
         let (port, field) = (&self.port, self.curve.field());
-        let conjugate = |a: &<C::Field as Field>::Element| match map.squarings() {
+        let conjugate = |axis: usize, a: &<C::Field as Field>::Element| match map.squarings() {
             _ if const { Self::LANES > 1 } => {
-                port.mapped(a, |a, image| map.on_blocks().apply(a, image))
+                port.mapped(a, |a, image| map.on_blocks()[axis].apply(a, image))
             }
             Some(count) => (1..count).fold(field.square(a), |a, _| field.square(&a)),
             None => (field.swapped(a).filter(|_| map.is_swap()))
                 .unwrap_or_else(|| port.mapped(a, |a, image| map.write_conjugate(a, image))),
         };
-        body(&Frobenius {
-            conjugate: &conjugate,
-            twist: map.twist(|constant| port.splat(constant)),
-        })
+        let twist = match Self::LANES {
+            1 => map.twist(|constant| port.splat(constant)),
+            _ => Twist::None,
+        };
+        body(&Frobenius { conjugate: &conjugate, twist })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use fieldcurve_core::field::Field;
 use fieldcurve_core::internals::Twist;
 
 use crate::field::Element;
@@ -18,7 +19,7 @@ pub(in crate::curve) struct FrobeniusMap {
     power: usize,
     method: Method,
     twist: Twist<Buffer>,
-    on_blocks: OnceLock<BlockMap>,
+    on_blocks: OnceLock<[BlockMap; 3]>,
 }
 
 enum Method {
@@ -87,10 +88,20 @@ impl FrobeniusMap {
         }
     }
 
-    /// The q-th power on the field's lanes, in odd characteristic.
-    pub(in crate::curve) fn on_blocks(&self) -> &BlockMap {
-        let conjugate = |a: &Buffer| self.kernel.frobenius_at_once(a, self.power);
-        self.on_blocks.get_or_init(|| BlockMap::new(&self.kernel, &self.prime, conjugate))
+    /// The whole map for x, y and z on the field's lanes, in odd characteristic.
+    pub(in crate::curve) fn on_blocks(&self) -> &[BlockMap; 3] {
+        self.on_blocks.get_or_init(|| {
+            let (kernel, one) = (&self.kernel, &self.kernel.one());
+            let factors = match &self.twist {
+                Twist::None => [one; 3],
+                Twist::Scale(for_x, for_y) => [for_x, for_y, one],
+                Twist::Shear(_) => unreachable!("only a binary curve has one"),
+            };
+            factors.map(|factor| {
+                let map = |a: &Buffer| kernel.mul(&kernel.frobenius_at_once(a, self.power), factor);
+                BlockMap::new(kernel, &self.prime, map)
+            })
+        })
     }
 
     pub(in crate::curve) fn twist<E>(&self, load: impl Fn(&[u8]) -> E) -> Twist<E> {

@@ -13,7 +13,8 @@ pub(super) enum FrobeniusMap {
     /// Zeros and ones: the coordinates that each coordinate of the image is the sum of. This is
     /// Guajardo and Paar's case, and in a normal basis a permutation.
     Sums(Vec<Vec<usize>>),
-    /// Modulo a binomial: each coordinate but the first is a factor times one coordinate.
+    /// Modulo a binomial: each coordinate is a factor times one coordinate. The factor of the first is
+    /// 1, and is left out unless it helps to fill a vector.
     Monomial { sources: Vec<usize>, factors: Buffer },
     /// The same where no coordinate moves: a factor for each, and for the padding.
     Diagonal(Buffer),
@@ -86,7 +87,8 @@ impl FrobeniusMap {
 
         let is_diagonal = rows.iter().enumerate().all(|(k, row)| *row == [k]);
         let (padded, arithmetic) = (images[0].len(), subfield.arithmetic());
-        if is_diagonal && subfield.is_tuned() && subfield.0.word.is_some() {
+        let has_vectors = subfield.is_tuned() && subfield.0.word.is_some();
+        if is_diagonal && has_vectors {
             let factors: Vec<_> = (0..step.degree).map(|k| Buffer::copy_of(entry(k, k))).collect();
             Self::Diagonal(Buffer::filled(padded, |diagonal| step.join(&factors, diagonal)))
         } else if rows
@@ -96,8 +98,10 @@ impl FrobeniusMap {
         {
             Self::Sums(rows)
         } else if rows.iter().all(|row| row.len() == 1) && rows[0] == [0] && is_one(0, 0) {
-            let sources: Vec<_> = rows[1..].iter().map(|row| row[0]).collect();
-            let factors = Buffer::joined((1..).zip(&sources).map(|(k, &source)| entry(k, source)));
+            let first = usize::from(!has_vectors);
+            let sources: Vec<_> = rows[first..].iter().map(|row| row[0]).collect();
+            let factors =
+                Buffer::joined((first..).zip(&sources).map(|(k, &source)| entry(k, source)));
             Self::Monomial { sources, factors }
         } else if arithmetic.takes_columns(padded / size) {
             Self::Columns(Buffer::joined(images.iter().map(|image| &**image)))
@@ -124,8 +128,11 @@ impl FrobeniusMap {
                 }
             }
             Self::Monomial { sources, factors } => {
-                image[..size].copy_from_slice(coordinate(0));
-                arithmetic.mul_gathered(factors, a, sources, &mut image[size..length]);
+                let start = length - factors.len();
+                if start > 0 {
+                    image[..size].copy_from_slice(coordinate(0));
+                }
+                arithmetic.mul_gathered(factors, a, sources, &mut image[start..length]);
             }
             Self::Diagonal(factors) => arithmetic.mul(factors, a, image),
             Self::Rows(matrix) => arithmetic.mul_matrix(matrix, &a[..length], &mut image[..length]),
