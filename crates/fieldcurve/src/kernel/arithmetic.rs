@@ -10,10 +10,6 @@ use fieldcurve_core::internals::VectorProduct;
 use super::buffer::with_scratch;
 use super::storage::look_up;
 
-/// The product of elements of up to this size, or in vectors, is compiled once more for a single one,
-/// as the loop and the copy would take as long.
-pub(super) const SHORT_BYTES: usize = 32;
-
 /// A ring's arithmetic on elements of [`size`](Self::size) bytes that stand end to end.
 ///
 /// An element may be a block of lanes. Zero bytes are the element 0, slices are aligned as a

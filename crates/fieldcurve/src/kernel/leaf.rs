@@ -9,7 +9,7 @@ use fieldcurve_core::internals::VectorProduct;
 use fieldcurve_core::{Bit, Mask};
 
 use super::arithmetic::{
-    Arithmetic, SHORT_BYTES, contributors, dot_by_products, gather_then_mul, matrix_by_rows,
+    Arithmetic, contributors, dot_by_products, gather_then_mul, matrix_by_rows,
     product_part_by_products, scale_by_products,
 };
 use super::by_value::Stored;
@@ -88,9 +88,8 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
     }
 
     fn mul_in_place(&self, a: &mut [u8], b: &[u8]) {
-        if const { F::Mask::LANES > 1 || Self::SIZE > SHORT_BYTES && !Self::IS_IN_VECTORS } {
-            // Entering makes the copy as wide as the product's loads, which would stall otherwise.
-            return enter!(self.0, self.mul(bytemuck::bytes_of(&self.load(a)), b, a));
+        if const { F::Mask::LANES > 1 } {
+            return self.mul(bytemuck::bytes_of(&self.load(a)), b, a);
         }
         let (a, b): (&mut F::Element, _) = (bytemuck::from_bytes_mut(a), bytemuck::from_bytes(b));
         enter!(self.0, *a = self.0.mul(a, b));
@@ -197,8 +196,6 @@ impl<F: Plain, const WORD: bool> Stored for Leaf<F, WORD> {
 }
 
 impl<F: Plain, const WORD: bool> Leaf<F, WORD> {
-    const IS_IN_VECTORS: bool = align_of::<F::Element>() >= 32;
-
     /// The field's own inversion.
     pub(super) fn inversion(&self) -> Inversion {
         let field = self.0.clone();

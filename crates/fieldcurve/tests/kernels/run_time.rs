@@ -238,11 +238,11 @@ fn every_size_class() {
 fn every_degree_over_a_wide_prime() {
     const LARGEST: i64 = (1 << 24) - 1;
     // The least and the greatest with 33 to 64 bits that are 1 modulo each of the degrees.
-    let primes = ["4327923601", "18446744073680722801"];
+    let primes = ["4594590001", "18446744073662704801"];
     let starts =
         [(0, LARGEST), (0, -LARGEST), (LARGEST, -LARGEST), (-LARGEST, LARGEST), (1 << 24, 1 << 40)];
     for (p, degree) in
-        primes.into_iter().flat_map(|p| (3..=16).chain([24, 25]).map(move |n| (p, n)))
+        primes.into_iter().flat_map(|p| (3..=18).chain([24, 25]).map(move |n| (p, n)))
     {
         let base = FiniteField::new(&format!("GF({p})")).unwrap();
         for (u, w) in starts {

@@ -2,7 +2,8 @@
 
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 
-use super::{Columns, Modulus, WideLanePrime};
+use super::sum::Sum;
+use super::{Modulus, WideLanePrime};
 use crate::arch::DigitSimd;
 use crate::error::ParameterError;
 use crate::field::word::{constant_of_product, vector_starts};
@@ -64,30 +65,15 @@ impl<S: DigitSimd> WideConvolution<S> {
     }
 
     /// The sum of each factor times a row. That of the last starts at `rows[0]`, and each one before it
-    /// a place further on. Two sums take turns, as an addition to one waits for the one before.
+    /// a place further on.
     #[inline(always)]
     fn sliding_sum(&self, factors: &[u64], rows: &[u64]) -> S::Vector {
         let (lanes, simd) = (&self.lanes, self.lanes.modulus.simd);
-        let mut sums: [Columns<_, 2>; 2] = [lanes.modulus.empty_sum(), [[lanes.zero(); 2]; 2]];
-        let ((odd, pairs), rows) = (factors.as_rchunks(), &rows[..factors.len() - 1 + Self::LANES]);
-        for (rows, &[second, first]) in
-            rows.windows(Self::LANES + 1).step_by(2).zip(pairs.iter().rev())
-        {
-            lanes.add_product(&mut sums[0], &simd.splat(first), &Self::load(rows));
-            lanes.add_product(&mut sums[1], &simd.splat(second), &Self::load(&rows[1..]));
+        let mut sum = Sum::new(simd);
+        for (row, &factor) in rows.windows(Self::LANES).zip(factors.iter().rev()) {
+            sum.add_product::<1>(lanes.digits(simd.splat(factor)), lanes.digits(Self::load(row)));
         }
-        if let &[factor] = odd {
-            lanes.add_product(
-                &mut sums[0],
-                &simd.splat(factor),
-                &Self::load(&rows[factors.len() - 1..]),
-            );
-        }
-        let [mut sum, other] = sums;
-        for (column, &other) in sum.as_flattened_mut().iter_mut().zip(other.as_flattened()) {
-            *column = simd.add(*column, other);
-        }
-        lanes.residue(&sum)
+        sum.residue(lanes)
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@
 mod convolution;
 mod long;
 mod packed;
+mod sum;
 mod wide;
 
 pub use convolution::WideConvolution;

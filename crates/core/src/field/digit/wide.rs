@@ -64,12 +64,7 @@ impl<S: DigitSimd, const D: usize> WideLanePrime<S, D> {
     /// optimised once and then inlined. Pasted raw into every term of every extension, they take a
     /// quarter of the library's build time.
     #[inline(always)]
-    pub(super) fn add_product(
-        &self,
-        sum: &mut Columns<S::Vector, D>,
-        a: &S::Vector,
-        b: &S::Vector,
-    ) {
+    fn add_product(&self, sum: &mut Columns<S::Vector, D>, a: &S::Vector, b: &S::Vector) {
         enter!(self, self.modulus.add_product(sum, &self.digits(*a), &self.digits(*b)));
     }
 

@@ -7,10 +7,14 @@ use fieldcurve_core::Mask;
 use fieldcurve_core::arch::Carryless;
 use fieldcurve_core::field::{BinaryField, Field};
 
-use crate::kernel::arithmetic::{Arithmetic, SHORT_BYTES, xor_assign};
+use crate::kernel::arithmetic::{Arithmetic, xor_assign};
 use crate::kernel::by_value::Stored;
 use crate::kernel::leaf::{decode_limbs, encode_limbs};
 use crate::kernel::{Inversion, Kernel, Representation};
+
+/// The product of elements of up to this size is compiled once more for a single one, as the loop
+/// and the copy would take as long.
+const SHORT_BYTES: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(in crate::kernel) struct BinaryLimbs<C: Carryless, const N: usize>(pub BinaryField<C, N, N>);

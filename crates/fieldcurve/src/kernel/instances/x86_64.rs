@@ -102,14 +102,16 @@ pub(super) fn wide_packed_extension(
         Some((instance, Arc::new(field)))
     }
     let (whole, half) = by_default(Ifma::detect().zip(HalfIfma::detect()), backend)?;
+    let in_halves = for_size!(tail.len(), N in [3, 4, 9, 10, 11, 12] => {
+        on::<_, N, { N.div_ceil(4) }>(half, (base, tail))
+    });
+    let in_wholes = || {
+        for_size!(tail.len(), N in [5, 6, 7, 8, 13, 14, 15, 16, 17, 18] => {
+            on::<_, N, { N.div_ceil(8) }>(whole, (base, tail))
+        })
+    };
     let (Specialised { arithmetic, inversion, description }, representation) =
-        for_size!(tail.len(), N in [5, 6, 7, 8] => on::<_, N, 1>(whole, (base, tail))).or_else(
-            || {
-                for_size!(tail.len(), N in [3, 4, 9, 10, 11, 12] => {
-                    on::<_, N, { N.div_ceil(4) }>(half, (base, tail))
-                })
-            },
-        )?;
+        in_halves.or_else(in_wholes)?;
     let transposed =
         |lanes: &Lanes| Lanes::transposed::<u64>(lanes.arithmetic.clone(), lanes.count);
     Some(Parts {

@@ -15,10 +15,10 @@ use crate::field::{Encoding, Field, WordField};
 use crate::mask::{Bit, Mask};
 use crate::unroll::unrolled;
 
-/// The maps phi, phi^2, phi^4 and phi^8 compose to any other.
-const MAPS: usize = 4;
+/// The maps phi, phi^2 and so on to phi^16 compose to any other.
+const MAPS: usize = 5;
 
-/// GF(p)\[z\]/(z^N - u*z - w) for small u and w, and a degree from 2 to 16 that takes `V` vectors.
+/// GF(p)\[z\]/(z^N - u*z - w) for small u and w, and a degree from 2 to 32 that takes `V` vectors.
 ///
 /// Lane k holds the coefficient of z^k as [`WideLanePrime`] would, and the lanes from `N` up hold zero.
 /// The portable twin is [`Extension`](crate::field::Extension) over
@@ -81,7 +81,7 @@ impl<S: ShuffleSimd, const N: usize, const V: usize> WidePackedExtension<S, N, V
         self.diagonals = is_diagonal.then(|| self.images.each_ref().map(sum));
     }
 
-    /// `a^(p^power)`, for a power below 16. Cost: for each of its binary digits, under a product.
+    /// `a^(p^power)`, for a power below 32. Cost: for each of its binary digits, under a product.
     pub fn frobenius(&self, a: &[S::Vector; V], power: usize) -> [S::Vector; V] {
         enter!(self, {
             let mut image = *a;

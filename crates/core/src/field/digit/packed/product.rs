@@ -3,13 +3,14 @@
 use bytemuck::{Zeroable, cast_slice};
 
 use super::WidePackedExtension;
-use crate::arch::{DigitOps, ShuffleSimd};
+use crate::arch::ShuffleSimd;
 use crate::error::ParameterError;
+use crate::field::digit::sum::{Digits, Sum};
 use crate::mask::Mask;
 use crate::unroll::unrolled;
 
 /// So b_j times a coefficient of the modulus needs no reduction. Three such terms are below 2^90,
-/// whose top digit times that of a_i is one digit, and a whole sum is below p*2^94 < p*R.
+/// whose top digit times that of a_i is one digit, and a whole sum is below p*2^95 < p*R.
 const SMALL_BITS: u32 = 24;
 
 /// A coefficient of the modulus.
@@ -29,13 +30,6 @@ impl<Vector> Small<Vector> {
         if size >> SMALL_BITS == 0 { Ok(small) } else { Err(ParameterError::Size) }
     }
 }
-
-/// The low and the top digits of a vector of numbers.
-type Digits<S> = [<S as DigitOps>::Vector; 2];
-
-/// A sum of products. Each pair of digits has two columns of its own, as an addition to a column
-/// waits for the one before.
-type Sum<S> = [[<S as DigitOps>::Vector; 2]; 4];
 
 impl<S: ShuffleSimd, const N: usize, const V: usize> WidePackedExtension<S, N, V> {
     /// Cost: 7N + 11 products for each vector, and 3 more with a `u`.
@@ -106,14 +100,14 @@ impl<S: ShuffleSimd, const N: usize, const V: usize> WidePackedExtension<S, N, V
         let once = self.lanes.digits(a);
         let twice = [simd.add(a, a), simd.shift_down(a, S::DIGIT_BITS - 1)];
         let wrapped = self.plus_multiple(Zeroable::zeroed(), &self.w, a);
-        let mut sum = Zeroable::zeroed();
+        let mut sum = Sum::new(simd);
         unrolled!(term in 0..N / 2 + 1, at most N => {
             let places = &const { square_terms::<N>(Self::LANES) }[term];
             let left = self.shuffle([once, twice], simd.vector(|k| places[k][0]));
             let right = self.shuffle([once, wrapped], simd.vector(|k| places[k][1]));
-            self.add_product(&mut sum, left, right);
+            sum.add_product::<1>(left, right);
         });
-        self.residue(sum)
+        sum.residue(&self.lanes)
     }
 
     /// The sum of a_i times `images[i]`.
@@ -164,31 +158,24 @@ impl<S: ShuffleSimd, const N: usize, const V: usize> WidePackedExtension<S, N, V
         row: impl Fn(usize, usize) -> Digits<S>,
     ) -> [S::Vector; V] {
         let (lanes, simd) = (&self.lanes, self.lanes.modulus.simd);
-        let mut sums: [Sum<S>; V] = Zeroable::zeroed();
-        unrolled!(i in 0..N, at most N => {
-            let factor = lanes.digits(simd.splat(cast_slice(a)[i]));
-            unrolled!(v in 0..V, at most V => self.add_product(&mut sums[v], factor, row(i, v)));
-        });
+        let mut sums = [Sum::new(simd); V];
+        macro_rules! add_term {
+            ($i:expr) => {{
+                let factor = lanes.digits(simd.splat(cast_slice(a)[$i]));
+                unrolled!(v in 0..V, at most V => sums[v].add_product::<V>(factor, row($i, v)));
+            }};
+        }
+        // One loop of more than 16 turns would not be unrolled.
+        if const { N <= 16 } {
+            unrolled!(i in 0..N, at most N => add_term!(i));
+        } else {
+            unrolled!(i in 0..16, at most 16 => add_term!(i));
+            unrolled!(i in 0..N - 16, at most 16 => add_term!(16 + i));
+        }
         Self::each(
             #[inline(always)]
-            |v| self.residue(sums[v]),
+            |v| sums[v].residue(lanes),
         )
-    }
-
-    #[inline(always)]
-    fn add_product(&self, sum: &mut Sum<S>, a: Digits<S>, b: Digits<S>) {
-        unrolled!(k in 0..4, at most 4 => {
-            // More vectors leave fewer registers, and hide the wait.
-            let place = if V > 1 && k == 2 { 1 } else { k };
-            sum[place] = self.lanes.modulus.simd.add_product(sum[place], a[k / 2], b[k % 2]);
-        });
-    }
-
-    #[inline(always)]
-    fn residue(&self, [lowest, one, other, top]: Sum<S>) -> S::Vector {
-        let (simd, [_, mut upper]) = (self.lanes.modulus.simd, self.lanes.modulus.empty_sum());
-        upper[0] = simd.add(simd.add(upper[0], top[0]), simd.add(one[1], other[1]));
-        self.lanes.residue(&[[lowest[0], simd.add(lowest[1], simd.add(one[0], other[0]))], upper])
     }
 }
 
