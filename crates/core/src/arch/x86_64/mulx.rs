@@ -130,7 +130,8 @@ impl MultiplierOps for Mulx {
         for_length!(b.len(), kernel, PORTABLE.add_row::<N>(sum, factor, b))
     }
 
-    /// Subtracts, and moves the old limbs back if that borrows.
+    /// Subtracts, and moves the old limbs back if that borrows. Up to four stay in registers,
+    /// which spares each sum and product a trip through memory.
     #[inline(always)]
     fn subtract_once<const N: usize>(
         self,
@@ -138,27 +139,40 @@ impl MultiplierOps for Mulx {
         carry: bool,
         modulus: &[u64; N],
     ) -> [u64; N] {
+        let mut result = value;
+        let (limbs, old) = (result.as_mut_slice(), value.as_slice());
         macro_rules! kernel {
-            ($($j:literal)*) => {{
-                let mut result = value;
-                let limbs = result.as_mut_slice();
+            ($($j:literal)*) => {
+                kernel!([$($j)*] ["[{old}]", $(concat!("[{old} + 8*", $j, "]")),*] old = in(reg) old.as_ptr())
+            };
+            ([$($j:literal)*] [$first:expr, $($source:expr),*] $($operands:tt)*) => {{
                 // SAFETY: `modulus` and `value` have a limb for each index.
                 unsafe {
                     asm!(
                         "sub {0}, [{modulus}]",
                         $(concat!("sbb {", $j, "}, [{modulus} + 8*", $j, "]"),)*
                         "sbb {carry}, 0",
-                        "cmovc {0}, [{value}]",
-                        $(concat!("cmovc {", $j, "}, [{value} + 8*", $j, "]"),)*
-                        inout(reg) limbs[0], $(inout(reg) limbs[$j],)*
+                        concat!("cmovc {0}, ", $first),
+                        $(concat!("cmovc {", $j, "}, ", $source),)*
+                        inout(reg) limbs[0], $(inout(reg) limbs[$j],)* $($operands)*,
                         carry = inout(reg_byte) u8::from(carry) => _,
-                        modulus = in(reg) modulus.as_ptr(), value = in(reg) value.as_ptr(),
-                        options(pure, readonly, nostack),
+                        modulus = in(reg) modulus.as_ptr(), options(pure, readonly, nostack),
                     );
                 }
                 result
             }};
         }
-        for_length!(N, kernel, PORTABLE.subtract_once(value, carry, modulus))
+        if const { N == 2 } {
+            kernel!([1] ["{2}", "{3}"] in(reg) old[0], in(reg) old[1])
+        } else if const { N == 3 } {
+            kernel!([1 2] ["{3}", "{4}", "{5}"] in(reg) old[0], in(reg) old[1], in(reg) old[2])
+        } else if const { N == 4 } {
+            kernel!(
+                [1 2 3] ["{4}", "{5}", "{6}", "{7}"]
+                in(reg) old[0], in(reg) old[1], in(reg) old[2], in(reg) old[3]
+            )
+        } else {
+            for_length!(N, kernel, PORTABLE.subtract_once(value, carry, modulus))
+        }
     }
 }
