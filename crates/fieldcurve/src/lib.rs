@@ -82,6 +82,7 @@ pub mod internals {
     pub use crate::curve::KernelInfo;
     pub use crate::definition::{FieldDefinition, Modulus, StepDefinition};
     pub use crate::error::division_by_zero;
+    pub use crate::field::RawElement;
     pub use crate::kernel::{Backend, Buffer, Kernel};
     pub use crate::notation::parse_order;
     pub use crate::plain::PlainField;

@@ -1,12 +1,11 @@
 //! `Element`.
 
-use fieldcurve::internals::Binary;
+use fieldcurve::internals::{Binary, RawElement};
 use fieldcurve::{BigInt, BigUint};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyZeroDivisionError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use smallvec::SmallVec;
 
 use crate::argument;
 use crate::call::patiently;
@@ -30,8 +29,7 @@ const LEAST_BITS_TO_LET_GO: u64 = 600;
 #[pyclass(module = "fieldcurve", frozen)]
 pub struct Element {
     pub field: Py<Field>,
-    /// Python aligns an object less than a kernel aligns an element.
-    raw: SmallVec<[u8; 64]>,
+    raw: RawElement,
 }
 
 /// The side of an operator that an element is on.
@@ -64,11 +62,11 @@ pub fn division_by_zero() -> PyErr {
 impl Element {
     /// For a `value` of this very field.
     pub fn new(field: &Bound<'_, Field>, value: &fieldcurve::Element) -> Self {
-        Self { field: field.clone().unbind(), raw: SmallVec::from_slice(value.raw()) }
+        Self { field: field.clone().unbind(), raw: RawElement::of(value) }
     }
 
     pub fn value(&self) -> fieldcurve::Element {
-        self.field.get().inner.with_raw(&self.raw)
+        self.raw.in_field(&self.field.get().inner)
     }
 
     /// For a `value` of an equal field.
@@ -135,9 +133,9 @@ impl Element {
         other: &Bound<'py, PyAny>,
     ) -> Answer<'py> {
         let py = other.py();
-        let result = |field: &Bound<'py, Field>, ours: &[u8], theirs: &[u8]| {
+        let result = |field: &Bound<'py, Field>, ours: &RawElement, theirs: &RawElement| {
             let (a, b) = side.arrange(ours, theirs);
-            let raw = SmallVec::from_slice(&field.get().inner.combine_raw(operation, a, b));
+            let raw = a.combine(operation, b, &field.get().inner);
             Self { field: field.clone().unbind(), raw }.into_bound_py_any(py)
         };
         match other.cast_exact::<Self>().map(Bound::get) {
@@ -145,7 +143,9 @@ impl Element {
                 result(self.field.bind(py), &self.raw, &other.raw)
             }
             _ => match self.meet(other, operation == Binary::Mul)? {
-                Some((field, [ours, theirs])) => result(&field, ours.raw(), theirs.raw()),
+                Some((field, [ours, theirs])) => {
+                    result(&field, &RawElement::of(&ours), &RawElement::of(&theirs))
+                }
                 None => not_implemented(py),
             },
         }

@@ -9,6 +9,7 @@ mod method;
 mod operators;
 mod order;
 mod power;
+mod raw;
 mod roots;
 mod sparse_root;
 mod subfield;
@@ -27,7 +28,8 @@ pub use self::embedding::Embedding;
 pub use self::lanes::{Lanes, Visitor};
 pub use self::method::Method;
 pub use self::power::{PowerTable, Powering};
-use crate::bulk::{Binary, Conversion};
+pub use self::raw::RawElement;
+use crate::bulk::Conversion;
 use crate::definition::{FieldDefinition, Modulus, VARIABLE};
 use crate::error::{Error, shortened};
 use crate::kernel::{Backend, Buffer, Builder, Choices, Kernel};
@@ -350,20 +352,6 @@ impl FiniteField {
     #[inline]
     pub fn kernel(&self) -> &Kernel {
         &self.0.kernel
-    }
-
-    /// The element that has these [bytes](Element::raw) in this very field.
-    #[inline]
-    pub fn with_raw(&self, raw: &[u8]) -> Element {
-        self.wrap(Buffer::copy_of(raw))
-    }
-
-    /// An operation on such bytes, which takes no hold on the field.
-    #[inline]
-    pub fn combine_raw(&self, operation: Binary, a: &[u8], b: &[u8]) -> Buffer {
-        let (a, b, arithmetic) =
-            (Buffer::copy_of(a), Buffer::copy_of(b), self.kernel().arithmetic());
-        Buffer::filled(a.len(), |to| operation.apply(arithmetic, &a, &b, to))
     }
 }
 
