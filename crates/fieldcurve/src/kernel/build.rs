@@ -339,7 +339,8 @@ fn vector_step(step: Step, arithmetic: Arc<dyn Arithmetic>) -> (Parts, Arc<Step>
         inversion: step.itoh_tsujii(),
         description,
     });
-    (Parts { lanes: polynomial_lanes(&step, ProductChoice::Accumulate), ..parts }, step)
+    let lanes = polynomial_lanes(&step, fastest_product(&step.subfield, step.degree));
+    (Parts { lanes, ..parts }, step)
 }
 
 fn polynomial_lanes(step: &Arc<Step>, product: ProductChoice) -> Option<Lanes> {

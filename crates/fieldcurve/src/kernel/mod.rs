@@ -56,7 +56,9 @@ use self::inverses::write_inverses;
 pub(crate) use self::lanes::Blocks;
 use self::lanes::Lanes;
 pub(crate) use self::linear::LinearMap;
-pub(crate) use self::padded::{InMemory, Padded, Products};
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(crate) use self::padded::InMemory;
+pub(crate) use self::padded::{Padded, Products};
 pub(crate) use self::port::Port;
 pub(crate) use self::step::EuclidVariant;
 pub(crate) use self::storage::{CacheLine, Inline, Large, Medium, Small, Storage};

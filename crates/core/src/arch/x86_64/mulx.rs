@@ -146,7 +146,8 @@ impl MultiplierOps for Mulx {
                 kernel!([$($j)*] ["[{old}]", $(concat!("[{old} + 8*", $j, "]")),*] old = in(reg) old.as_ptr())
             };
             ([$($j:literal)*] [$first:expr, $($source:expr),*] $($operands:tt)*) => {{
-                // SAFETY: `modulus` and `value` have a limb for each index.
+                // SAFETY: `modulus` and `value` have a limb for each index. An `inout` shares no
+                // register with an `in`, even where their values are equal.
                 unsafe {
                     asm!(
                         "sub {0}, [{modulus}]",

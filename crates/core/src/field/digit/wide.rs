@@ -21,7 +21,7 @@ pub struct WideLanePrime<S: DigitSimd, const D: usize> {
 }
 
 impl<S: DigitSimd, const D: usize> WideLanePrime<S, D> {
-    /// The field with `p` elements.
+    /// The field with `p` elements. If `p` is not prime, products may be wrong too.
     ///
     /// # Errors
     ///

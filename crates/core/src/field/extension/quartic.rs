@@ -14,7 +14,7 @@ struct Subfield<'a, B: Field> {
 }
 
 impl<B: WordField, const N: usize> Extension<B, N> {
-    /// As [`Field::invert_all`]. Cost for each: 23 products and 13 reductions, and modulo a binomial 4
+    /// As [`Field::invert_all`]. Cost for each: 21 products and 12 reductions, and modulo a binomial 4
     /// more of each.
     pub(super) fn invert_quartics(
         &self,

@@ -148,6 +148,11 @@ fn pseudo_mersenne<C: Multiplier<Limb = u64>, const N: usize>(
     cpu: C,
     p: &BigUint,
 ) -> Option<Parts> {
+    // Up to three limbs, a fold that must first shift its input saves less than curves would lose: their
+    // code of that size is compiled for Montgomery's reduction.
+    if N <= 3 && ((BigUint::one() << (64 * N)) % p).bits() >= 64 {
+        return None;
+    }
     Some(in_limbs(cpu, p, ("pseudo-Mersenne", PseudoMersenne::<_, N>::new(&p.to_bytes_be()).ok()?)))
 }
 

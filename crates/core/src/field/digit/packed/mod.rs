@@ -18,7 +18,7 @@ use crate::unroll::unrolled;
 /// The maps phi, phi^2 and so on to phi^16 compose to any other.
 const MAPS: usize = 5;
 
-/// GF(p)\[z\]/(z^N - u*z - w) for small u and w, and a degree from 2 to 32 that takes `V` vectors.
+/// GF(p)\[z\]/(z^N - u*z - w) for small u and w, and a degree from 2 that takes `V` <= 4 vectors.
 ///
 /// Lane k holds the coefficient of z^k as [`WideLanePrime`] would, and the lanes from `N` up hold zero.
 /// The portable twin is [`Extension`](crate::field::Extension) over
@@ -45,7 +45,7 @@ impl<S: ShuffleSimd, const N: usize, const V: usize> WidePackedExtension<S, N, V
     ///
     /// If `p` is even or 1, or the tail is not u*z + w with both below 2^24 in size.
     pub fn new(simd: S, p: u64, tail: [u64; N]) -> Result<Self, ParameterError> {
-        const { assert!(2 <= N && N <= 1 << MAPS && N.div_ceil(Self::LANES) == V) };
+        const { assert!(2 <= N && N <= 1 << MAPS && N.div_ceil(Self::LANES) == V && V <= 4) };
         let (lanes, w, u) = (WideLanePrime::new(simd, p)?, tail[0], tail[1]);
         if tail[2..].iter().any(|&term| term != 0) {
             return Err(ParameterError::Size);
