@@ -156,7 +156,6 @@ impl<F: Field> Form<F> for BinaryWeierstrass<F> {
     }
 
     /// Cost: 13M + 7S, of which one S is for the case p = q.
-    #[inline]
     fn sum(&self, timing: Timing, p: &Projective<F>, q: &Projective<F>) -> Projective<F> {
         let f = &self.field;
         enter!(f, {
@@ -180,7 +179,6 @@ impl<F: Field> Form<F> for BinaryWeierstrass<F> {
     }
 
     /// Cost: 9M + 5S, of which one S is for the case p = q.
-    #[inline]
     fn mixed_sum(&self, timing: Timing, p: &Projective<F>, q: &Affine<F>) -> Projective<F> {
         let f = &self.field;
         enter!(f, {
@@ -223,7 +221,6 @@ impl<F: Field> Curve for BinaryWeierstrass<F> {
     }
 
     /// Cost: 4M + 5S. Both x = 0 and z = 0 give z = 0.
-    #[inline]
     fn double(&self, p: &Projective<F>) -> Projective<F> {
         let f = &self.field;
         enter!(f, {

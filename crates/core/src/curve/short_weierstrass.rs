@@ -257,7 +257,6 @@ impl<F: Field> Form<F> for ShortWeierstrass<F> {
     }
 
     /// Cost: 13M + 5S; 13M + 7S. In variable time, 12M + 4S.
-    #[inline]
     fn sum(&self, timing: Timing, p: &Projective<F>, q: &Projective<F>) -> Projective<F> {
         let f = &self.field;
         enter!(f, {
@@ -277,7 +276,6 @@ impl<F: Field> Form<F> for ShortWeierstrass<F> {
     }
 
     /// Cost: 9M + 3S; 9M + 5S. In variable time, 8M + 3S.
-    #[inline]
     fn mixed_sum(&self, timing: Timing, p: &Projective<F>, q: &Affine<F>) -> Projective<F> {
         let f = &self.field;
         enter!(f, {

@@ -104,13 +104,19 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
 
     /// Writes entry `index` of a `table`, in constant time.
     fn look_up(&self, table: &[u8], index: usize, entry: &mut [u8]) {
-        look_up(table, index, entry);
+        look_up_apart(table, index, entry);
     }
 
     /// As the core's method of this name. Returns whether there is such a product.
     fn times_generator_plus(&self, _a: &[u8], _k: u8, _product: &mut [u8]) -> bool {
         false
     }
+}
+
+/// One copy serves every kernel.
+#[inline(never)]
+fn look_up_apart(table: &[u8], index: usize, entry: &mut [u8]) {
+    look_up(table, index, entry);
 }
 
 /// [`Arithmetic::scale`], with a call for each product.
@@ -138,7 +144,6 @@ pub(super) fn matrix_by_rows<A: Arithmetic + ?Sized>(
 }
 
 /// [`Arithmetic::mul_gathered`], in two passes.
-#[inline]
 pub(super) fn gather_then_mul<A: Arithmetic + ?Sized>(
     ring: &A,
     (factors, a, sources): (&[u8], &[u8], &[usize]),

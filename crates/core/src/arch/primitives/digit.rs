@@ -78,6 +78,6 @@ pub trait ShuffleOps: DigitOps {
     /// The sources of the lanes from `start` on.
     #[inline(always)]
     fn counting_from(self, start: usize) -> Self::Vector {
-        self.vector(|lane| (start + lane) as u64)
+        enter!(self, self.add(self.vector(|lane| lane as u64), self.splat(start as u64)))
     }
 }

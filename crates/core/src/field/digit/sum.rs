@@ -26,10 +26,13 @@ impl<S: DigitSimd> Sum<S> {
     /// One of `SUMS` sums that grow together. Several hide the wait, and so need fewer registers.
     #[inline(always)]
     pub(super) fn add_product<const SUMS: usize>(&mut self, a: Digits<S>, b: Digits<S>) {
-        unrolled!(pair in 0..4, at most 4 => {
-            let columns = &mut self.columns[if SUMS > 1 && pair == 2 { 1 } else { pair }];
-            *columns = self.simd.add_product(*columns, a[pair / 2], b[pair % 2]);
-        });
+        enter!(
+            self.simd,
+            unrolled!(pair in 0..4, at most 4 => {
+                let columns = &mut self.columns[if SUMS > 1 && pair == 2 { 1 } else { pair }];
+                *columns = self.simd.add_product(*columns, a[pair / 2], b[pair % 2]);
+            })
+        );
     }
 
     /// For a sum below p*R.

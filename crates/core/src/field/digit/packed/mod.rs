@@ -77,11 +77,13 @@ impl<S: ShuffleSimd, const N: usize, const V: usize> WidePackedExtension<S, N, V
             }
             image = self.frobenius(&image, 1 << map);
         }
-        let sum = |images: &[_; _]| images.iter().fold(self.zero(), |sum, a| self.add(&sum, a));
-        self.diagonals = is_diagonal.then(|| self.images.each_ref().map(sum));
+        let ones = self.element([1; N]);
+        self.diagonals =
+            is_diagonal.then(|| core::array::from_fn(|map| self.frobenius(&ones, 1 << map)));
     }
 
     /// `a^(p^power)`, for a power below 32. Cost: for each of its binary digits, under a product.
+    #[inline(never)]
     pub fn frobenius(&self, a: &[S::Vector; V], power: usize) -> [S::Vector; V] {
         enter!(self, {
             let mut image = *a;
