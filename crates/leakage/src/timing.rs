@@ -40,6 +40,14 @@ fn exchanges(name: &str, bench: (&mut CtRunner, &mut BenchRng)) {
     measure(bench, |seed| key(&curve, seed), |key| key.exchange(peer.public_key()));
 }
 
+/// As in signing, but with no nonce to reject. The fixed scalar has runs of zero digits.
+fn generator_multiples(name: &str, bench: (&mut CtRunner, &mut BenchRng)) {
+    let generator = Curve::named(name).ok().and_then(|curve| curve.generator());
+    let generator = generator.expect("it is in the catalogue");
+    let scalar = |seed: u64| (seed ^ 0x9e37_79b9_0000_7c15).to_be_bytes().repeat(3);
+    measure(bench, scalar, |k| generator.mul(k));
+}
+
 /// The fixed scalar is 8 bits short.
 fn control(bench: (&mut CtRunner, &mut BenchRng)) {
     let point = Curve::named("B-163").expect("it is there").random_points(0).next();
@@ -48,7 +56,7 @@ fn control(bench: (&mut CtRunner, &mut BenchRng)) {
 }
 
 pub fn run() {
-    let benches: [(_, BenchFn); 10] = [
+    let benches: [(_, BenchFn); 11] = [
         ("binary lanes", |runner, random| products("GF(2^233)", (runner, random))),
         ("long prime lanes", |runner, random| products("GF(2^255-19)", (runner, random))),
         ("64-bit lanes", |runner, random| products("goldilocks5", (runner, random))),
@@ -58,6 +66,7 @@ pub fn run() {
         ("ECDH on B-163", |runner, random| exchanges("B-163", (runner, random))),
         ("ECDH on P-192", |runner, random| exchanges("P-192", (runner, random))),
         ("ECDH on smart-oef", |runner, random| exchanges("smart-oef", (runner, random))),
+        ("the table of B-233", |runner, random| generator_multiples("B-233", (runner, random))),
         ("control", |runner, random| control((runner, random))),
     ];
     let bench = |(name, benchfn)| BenchMetadata { name: BenchName(name), seed: None, benchfn };

@@ -1,5 +1,6 @@
 //! y^2 + x*y = x^3 + a*x^2 + b in characteristic 2.
 
+use super::paired_sum::PairedSum;
 use super::sealed::Form;
 use super::{Affine, Curve, Projective, Timing, direct_doubling, ladder};
 use crate::error::ParameterError;
@@ -15,7 +16,7 @@ use crate::scalar::Scalar;
 pub struct BinaryWeierstrass<F: Field> {
     field: F,
     pub(super) a: F::Element,
-    b: F::Element,
+    pub(super) b: F::Element,
     pub(super) a_factor: Coefficient<F::Element>,
     pub(super) root_of_b: Constant<F::Element>,
 }
@@ -75,6 +76,21 @@ impl<F: Field> BinaryWeierstrass<F> {
             a,
             b,
         })
+    }
+
+    /// The same curve, in another type for its field.
+    pub(super) fn over<G: Field>(
+        &self,
+        field: G,
+        convert: impl Fn(&F::Element) -> G::Element,
+    ) -> BinaryWeierstrass<G> {
+        let a = convert(&self.a);
+        let a_factor = Coefficient::Constant(match &self.a_factor {
+            Coefficient::Constant(constant) => constant.map(&convert),
+            Coefficient::GeneratorPlus(_) => Constant::Other(a.clone()),
+        });
+        let (b, root_of_b) = (convert(&self.b), self.root_of_b.map(&convert));
+        BinaryWeierstrass { field, a, b, a_factor, root_of_b }
     }
 }
 
@@ -198,6 +214,11 @@ impl<F: Field> Form<F> for BinaryWeierstrass<F> {
             );
             Projective::sum_or_operand(f, timing, sum, p, (|| self.to_projective(q), q.infinity))
         })
+    }
+
+    #[inline(always)]
+    fn long_sum(&self, count: usize, term: &dyn Fn(usize) -> Affine<F>) -> Option<Projective<F>> {
+        self.field.with_pairs(PairedSum { curve: self, count, term })
     }
 }
 

@@ -75,6 +75,9 @@ impl<'a, C: Curve> FixedBase<'a, C> {
         let Some(digits) = self.digits(scalars) else {
             return self.curve.mul(self.base(), scalars);
         };
+        if let Some(sum) = self.curve.long_sum(digits, &|position| self.term(scalars, position)) {
+            return sum;
+        }
         enter!(self.curve.field(), {
             let mut sum = self.curve.to_projective(&self.term(scalars, 0));
             for position in 1..digits {

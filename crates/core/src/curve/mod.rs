@@ -16,6 +16,7 @@ mod general_weierstrass;
 pub(crate) mod interleaved;
 pub(crate) mod invariants;
 mod ladder;
+mod paired_sum;
 mod point;
 pub(crate) mod recoding;
 mod short_weierstrass;
@@ -74,6 +75,16 @@ mod sealed {
         fn sum(&self, timing: Timing, p: &Projective<F>, q: &Projective<F>) -> Projective<F>;
 
         fn mixed_sum(&self, timing: Timing, p: &Projective<F>, q: &Affine<F>) -> Projective<F>;
+
+        /// The sum of `count` terms, if there is a faster way to it than one after the other.
+        #[inline(always)]
+        fn long_sum(
+            &self,
+            _count: usize,
+            _term: &dyn Fn(usize) -> Affine<F>,
+        ) -> Option<Projective<F>> {
+            None
+        }
     }
 }
 

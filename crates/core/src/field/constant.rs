@@ -33,6 +33,18 @@ impl<E: Clone> Constant<E> {
         }
     }
 
+    /// The same constant, in another type of element.
+    pub(crate) fn map<T>(&self, convert: impl FnOnce(&E) -> T) -> Constant<T> {
+        match self {
+            Self::Zero => Constant::Zero,
+            Self::One => Constant::One,
+            Self::MinusOne => Constant::MinusOne,
+            Self::Two => Constant::Two,
+            Self::Three => Constant::Three,
+            Self::Other(value) => Constant::Other(convert(value)),
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn times<F: Field<Element = E>>(&self, field: &F, a: &E) -> E {
         match self {

@@ -1,14 +1,18 @@
 //! Two elements side by side, for a formula that can keep both lanes busy with one point.
 
-use crate::mask::Bit;
+use super::Field;
+use crate::mask::{Bit, LaneMask};
 
 /// The arithmetic of a field with the elements `E`, in two lanes.
 ///
 /// Each operation is inlined, so that a formula stays in registers. They belong within `enter`.
 pub trait Pairs<E> {
-    type Pair;
+    type Pair: Clone;
+    type Field: Field<Element = Self::Pair, Mask = LaneMask<2>> + Clone;
 
-    /// As [`Field::enter`](super::Field::enter).
+    /// For formulas that do the same in both lanes.
+    fn field(&self) -> &Self::Field;
+    /// As [`Field::enter`].
     fn enter<R>(&self, body: impl FnOnce() -> R) -> R;
     fn pair(&self, lanes: [&E; 2]) -> Self::Pair;
     fn unpair(&self, a: &Self::Pair) -> [E; 2];
@@ -18,6 +22,8 @@ pub trait Pairs<E> {
     fn add(&self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair;
     fn mul(&self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair;
     fn square(&self, a: &Self::Pair) -> Self::Pair;
+    /// a*b + c^2, with one reduction.
+    fn mul_add_square(&self, a: &Self::Pair, b: &Self::Pair, c: &Self::Pair) -> Self::Pair;
 }
 
 /// Work that is generic over the kernel that holds its pairs.

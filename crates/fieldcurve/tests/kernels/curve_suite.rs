@@ -39,6 +39,10 @@ pub fn check<F: Encoding, C: Curve<Field = F>>(
     let multiples = (0_u8..36).zip(textbook.multiples(&p));
     let mut products: Vec<_> = multiples.map(|(k, q)| (p.clone(), k.into(), q)).collect();
     suite.fixed_base(&products, 4);
+    // One to five digits, of which more and more are zero
+    let doubled = |(p, k, q): &Product| Some((p.clone(), k << 1_u8, textbook.add(q, q)));
+    let shifted = std::iter::successors(Some(products[11].clone()), doubled);
+    suite.fixed_base(&shifted.take(18).collect::<Vec<_>>(), 21);
     for k in 0_u8..4 {
         products.insert(random.index(products.len()), (None, k.into(), None));
         let long = (random.below(&(BigUint::from(1_u8) << 70)) << 2) + k;

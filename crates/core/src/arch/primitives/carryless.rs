@@ -1,6 +1,7 @@
 //! Polynomials over GF(2).
 
 use super::{CpuOps, WithPairOps};
+use crate::limb::Unsigned;
 use crate::mask::Mask;
 
 pub trait CarrylessOps: CpuOps {
@@ -32,6 +33,13 @@ pub trait CarrylessOps: CpuOps {
     #[inline(always)]
     fn mul_by_public(self, a: Self::Word, public: Self::Word) -> Self::Product {
         self.mul(a, public)
+    }
+
+    /// The low and the high limb of `a * z^bits`, for fewer `bits` than a limb has.
+    #[inline(always)]
+    fn shifted(self, a: Self::Word, bits: u8) -> [Self::Word; 2] {
+        let product = self.mul_by_public(a, self.word(Self::Limb::ONE << usize::from(bits)));
+        [self.low(product), self.high(product)]
     }
 
     /// Does `work`, if this has one lane and the processor multiplies a pair of limbs as fast.

@@ -30,6 +30,14 @@ pub trait PairOps: CpuOps<Limb = u64> {
         self.pair([limbs; 2])
     }
 
+    /// In each lane's low limb, the low and the high limb of that of `a` times z^`bits`, for `bits`
+    /// below 64.
+    #[inline(always)]
+    fn shifted(self, a: Self::Pair, bits: u8) -> [Self::Pair; 2] {
+        let product = self.mul_low(a, self.twice([1 << bits; 2]));
+        [product, self.high_limbs(product, product)]
+    }
+
     /// `if_set` in the bits of `mask`, and `if_clear` in the others.
     #[inline(always)]
     fn blend(self, mask: Self::Pair, if_set: Self::Pair, if_clear: Self::Pair) -> Self::Pair {

@@ -5,7 +5,7 @@ use core::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::{Pclmul, Vpclmul};
-use crate::arch::PairOps;
+use crate::arch::{CarrylessOps, PairOps};
 use crate::mask::Bit;
 
 impl PairOps for Vpclmul {
@@ -57,6 +57,11 @@ impl PairOps for Vpclmul {
     fn mul_high(self, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: `self` proves VPCLMULQDQ.
         unsafe { _mm256_clmulepi64_epi128::<0x11>(a, b) }
+    }
+
+    #[inline(always)]
+    fn shifted(self, a: __m256i, bits: u8) -> [__m256i; 2] {
+        CarrylessOps::shifted(self, a, bits)
     }
 }
 

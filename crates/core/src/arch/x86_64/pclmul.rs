@@ -71,6 +71,13 @@ impl CarrylessOps for Pclmul {
     }
 
     #[inline(always)]
+    fn shifted(self, a: __m128i, bits: u8) -> [__m128i; 2] {
+        let (up, down) = (self.word(bits.into()), self.word(64 - u64::from(bits)));
+        // SAFETY: every x86-64 processor has SSE2.
+        unsafe { [_mm_sll_epi64(a, up), _mm_srl_epi64(a, down)] }
+    }
+
+    #[inline(always)]
     fn with_pairs<W: WithPairOps>(self, work: W) -> Option<W::Output> {
         Vpclmul::detect().map(|cpu| work.run(cpu))
     }

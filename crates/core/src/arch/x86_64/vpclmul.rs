@@ -75,4 +75,11 @@ impl CarrylessOps for Vpclmul {
         // SAFETY: `self` proves VPCLMULQDQ.
         unsafe { [_mm256_clmulepi64_epi128::<0x00>(a, b), _mm256_clmulepi64_epi128::<0x11>(a, b)] }
     }
+
+    #[inline(always)]
+    fn shifted(self, a: __m256i, bits: u8) -> [__m256i; 2] {
+        let (up, down) = (self.word(bits.into()), self.word(64 - u64::from(bits)));
+        // SAFETY: `self` proves AVX2.
+        unsafe { [_mm256_sllv_epi64(a, up), _mm256_srlv_epi64(a, down)] }
+    }
 }

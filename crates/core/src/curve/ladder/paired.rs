@@ -8,7 +8,8 @@ use crate::field::pairs::{Pairs, WithPairs};
 use crate::mask::{Bit, Mask};
 use crate::scalar::Scalar;
 
-/// What [`climb`](super::climb) gives for the abscissa `x`. Cost: 3M + 2S of pairs for each bit.
+/// What [`climb`](super::climb) gives for the abscissa `x`. Cost: 3M + 3S of pairs for each bit, with
+/// five reductions. One squaring could be saved, but then four would wait for each other, not three.
 pub(super) struct PairedLadder<'a, F: Field> {
     pub(super) curve: &'a BinaryWeierstrass<F>,
     pub(super) x: &'a F::Element,
@@ -23,7 +24,7 @@ impl<F: Field> WithPairs<F::Element> for PairedLadder<'_, F> {
         assert_one_for_each_lane::<F>(scalars);
         let single = curve.field();
         let (zero, one) = (single.zero(), single.one());
-        let constants = f.pair([x, &curve.root_of_b.times(single, &one)]);
+        let (constants, zeros) = (f.pair([x, &curve.b]), f.pair([&zero, &zero]));
 
         // Each point is (X, Z). They are in order where the last bit was 0, and else swapped.
         let (mut double, mut sum) = (f.pair([&one, &zero]), f.pair([x, &one]));
@@ -37,23 +38,18 @@ impl<F: Field> WithPairs<F::Element> for PairedLadder<'_, F> {
                 // (X^2, Z^2) of the point to double, and the cross products (L, R)
                 let squares = f.square(&to_double);
                 let crossed = f.mul(&sum, &f.lanes::<1, 0>(&double, &double));
-                // (L*R, sqrt(b)*Z^2)
+                // The sum's Z = (L + R)^2, and Z^4
+                let right = f.lanes::<1, 1>(&crossed, &zeros);
+                let z = f.square(&f.add(&f.lanes::<0, 1>(&crossed, &squares), &right));
+                // L*R, and the double's Z = X^2*Z^2, which nothing in this step waits for
                 let products = f.mul(
-                    &f.lanes::<0, 1>(&crossed, &squares),
-                    &f.lanes::<1, 1>(&crossed, &constants),
+                    &f.lanes::<0, 0>(&crossed, &squares),
+                    &f.lanes::<1, 1>(&crossed, &squares),
                 );
-                // The sum's Z = (L + R)^2, and the double's X = (X^2 + sqrt(b)*Z^2)^2
-                let z_and_x = f.square(&f.add(
-                    &f.lanes::<1, 0>(&crossed, &squares),
-                    &f.lanes::<0, 1>(&crossed, &products),
-                ));
-                // The sum's X = x*Z + L*R, less its second term, and the double's Z = X^2*Z^2
-                let x_and_z = f.mul(
-                    &f.lanes::<0, 1>(&z_and_x, &squares),
-                    &f.lanes::<0, 0>(&constants, &squares),
-                );
-                sum = f.lanes::<0, 0>(&f.add(&x_and_z, &products), &z_and_x);
-                double = f.lanes::<1, 1>(&z_and_x, &x_and_z);
+                // The sum's X = x*Z + L*R, less its second term, and the double's X = b*Z^4 + X^4
+                let x = f.mul_add_square(&z, &constants, &f.lanes::<0, 0>(&zeros, &squares));
+                sum = f.lanes::<0, 0>(&f.add(&x, &products), &z);
+                double = f.lanes::<1, 1>(&x, &products);
             }
         });
         let [double, sum] = [double, sum].map(|point| {

@@ -30,12 +30,14 @@ use crate::mask::Mask;
 /// Write F = z^W + tail. The tail must fit `T` limbs: 64 bits serve the standard trinomials and
 /// pentanomials of degree 163, 191, 283 and 571, 128 those of degree 233 and 409, and `N` limbs any
 /// modulus. A product takes N(N+1)/2 carry-less products, a square N, and the reduction N or
-/// N + 1 for each limb of the tail that has terms.
+/// N + 1 for each limb of the tail that has terms. Trinomials whose tail takes two limbs reduce by
+/// shifts alone.
 #[derive(Clone, Copy)]
 pub struct BinaryField<C: Carryless, const N: usize, const T: usize> {
     cpu: C,
     degree: usize,
     tail_limbs: usize,
+    shifts: Option<[u8; 2]>,
     has_terms: [bool; T],
     tail: [C::Word; T],
     /// floor(z^2W / F) - z^W, which has the degree of the tail.
@@ -52,9 +54,9 @@ impl<const N: usize, const T: usize> BinaryField<Portable, N, T> {
         let Ok(modulus) = Modulus::<N, T>::new(exponents, NativeLimb::BITS as usize) else {
             panic!("the modulus lacks a constant term, or does not fit N and T")
         };
-        let Modulus { degree, tail_limbs, has_terms, tail, reciprocal } = modulus;
+        let Modulus { degree, tail_limbs, shifts, has_terms, tail, reciprocal } = modulus;
         let (tail, reciprocal) = (limb::narrowed(tail), limb::narrowed(reciprocal));
-        Self { cpu: Portable::new(), degree, tail_limbs, has_terms, tail, reciprocal }
+        Self { cpu: Portable::new(), degree, tail_limbs, shifts, has_terms, tail, reciprocal }
     }
 }
 
@@ -70,11 +72,12 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
     pub fn new(cpu: C, exponents: &[usize]) -> Result<Self, ParameterError> {
         let modulus = Modulus::<N, T>::new(exponents, C::Limb::BITS)?;
         let words = |limbs: [u64; T]| limbs.map(|limb| cpu.word(C::Limb::truncate(limb)));
-        let Modulus { degree, tail_limbs, has_terms, tail, reciprocal } = modulus;
+        let Modulus { degree, tail_limbs, shifts, has_terms, tail, reciprocal } = modulus;
         Ok(Self {
             cpu,
             degree,
             tail_limbs,
+            shifts,
             has_terms,
             tail: words(tail),
             reciprocal: words(reciprocal),

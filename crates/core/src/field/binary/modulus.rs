@@ -6,6 +6,8 @@ use crate::error::ParameterError;
 pub(super) struct Modulus<const N: usize, const T: usize> {
     pub(super) degree: usize,
     pub(super) tail_limbs: usize,
+    /// If the tail is two limbs of one term each, the places of those terms in their limbs.
+    pub(super) shifts: Option<[u8; 2]>,
     /// The limbs in which the tail or the reciprocal has terms.
     pub(super) has_terms: [bool; T],
     pub(super) tail: [u64; T],
@@ -29,7 +31,7 @@ impl<const N: usize, const T: usize> Modulus<N, T> {
         }
 
         let width = N * bits;
-        let (mut tail, mut tail_limbs) = ([0; T], 0);
+        let (mut tail, mut tail_limbs) = ([0_u64; T], 0);
         while term > 0 {
             term -= 1;
             let padded = exponents[term] + width - degree;
@@ -59,6 +61,14 @@ impl<const N: usize, const T: usize> Modulus<N, T> {
             has_terms[i] = tail[i] | reciprocal[i] != 0;
             i += 1;
         }
-        Ok(Self { degree, tail_limbs, has_terms, tail, reciprocal })
+        let shifts = match tail.as_slice() {
+            [low, high, ..]
+                if tail_limbs == 2 && low.is_power_of_two() && high.is_power_of_two() =>
+            {
+                Some([low.ilog2() as u8, high.ilog2() as u8])
+            }
+            _ => None,
+        };
+        Ok(Self { degree, tail_limbs, shifts, has_terms, tail, reciprocal })
     }
 }

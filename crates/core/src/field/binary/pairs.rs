@@ -85,6 +85,11 @@ impl<P: PairOps> CarrylessOps for TwoLanes<P> {
     fn mul(self, a: P::Pair, b: P::Pair) -> P::Pair {
         self.0.mul_low(a, b)
     }
+
+    #[inline(always)]
+    fn shifted(self, a: P::Pair, bits: u8) -> [P::Pair; 2] {
+        self.0.shifted(a, bits)
+    }
 }
 
 /// Does `work` in the pairs of `field`.
@@ -101,12 +106,12 @@ where
     type Output = W::Output;
 
     fn run<P: PairOps>(self, cpu: P) -> W::Output {
-        let BinaryField { cpu: single, degree, tail_limbs, has_terms, tail, reciprocal } =
+        let BinaryField { cpu: single, degree, tail_limbs, shifts, has_terms, tail, reciprocal } =
             *self.field;
         let cpu = TwoLanes(cpu);
         let twice = |words: [C::Word; T]| words.map(|word| cpu.word(single.limb(word, 0).to_u64()));
         let (tail, reciprocal) = (twice(tail), twice(reciprocal));
-        let field = BinaryField { cpu, degree, tail_limbs, has_terms, tail, reciprocal };
+        let field = BinaryField { cpu, degree, tail_limbs, shifts, has_terms, tail, reciprocal };
         self.work.run(&BinaryPairs { single, field })
     }
 }
@@ -120,12 +125,19 @@ impl<C: Carryless, P: PairOps, const N: usize, const T: usize> Pairs<[C::Word; N
     for BinaryPairs<C, P, N, T>
 {
     type Pair = [P::Pair; N];
+    type Field = BinaryField<TwoLanes<P>, N, T>;
+
+    #[inline(always)]
+    fn field(&self) -> &Self::Field {
+        &self.field
+    }
 
     #[inline(always)]
     fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
         self.field.enter(body)
     }
 
+    #[inline(always)]
     fn pair(&self, lanes: [&[C::Word; N]; 2]) -> Self::Pair {
         let limb = |word| [self.single.limb(word, 0).to_u64(), 0];
         core::array::from_fn(|i| self.field.cpu.0.pair(lanes.map(|lane| limb(lane[i]))))
@@ -168,5 +180,12 @@ impl<C: Carryless, P: PairOps, const N: usize, const T: usize> Pairs<[C::Word; N
     #[inline(always)]
     fn square(&self, a: &Self::Pair) -> Self::Pair {
         self.field.reduce(Columns::square(self.field.cpu, a))
+    }
+
+    #[inline(always)]
+    fn mul_add_square(&self, a: &Self::Pair, b: &Self::Pair, c: &Self::Pair) -> Self::Pair {
+        let mut columns = Columns::square(self.field.cpu, c);
+        columns.add_product(a, b);
+        self.field.reduce(columns)
     }
 }

@@ -82,6 +82,10 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
     pub(super) fn reduce(&self, columns: Columns<C, N>) -> [C::Word; N] {
         if const { N > 1 } && (T == 1 || self.tail_limbs == 1) {
             self.fold::<1>(columns)
+        } else if const { N > 2 && T > 1 }
+            && let Some(shifts) = self.shifts
+        {
+            self.fold_by_shifts(columns, shifts)
         } else if const { N > 2 && T > 1 } && (T == 2 || self.tail_limbs == 2) {
             self.fold::<2>(columns)
         } else if const { N <= 2 } {
@@ -103,6 +107,22 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
             }
         });
         columns.limbs(0)
+    }
+
+    /// As [`fold`](Self::fold), for a tail of two limbs that have one term each.
+    #[inline(always)]
+    fn fold_by_shifts(&self, columns: Columns<C, N>, shifts: [u8; 2]) -> [C::Word; N] {
+        let mut halves = [columns.limbs(0), columns.limbs(N)];
+        let (cpu, limbs) = (self.cpu, halves.as_flattened_mut());
+        unrolled!(step in 0..N, at most N => {
+            let i = N - 1 - step;
+            let [low, carried] = cpu.shifted(limbs[N + i], shifts[0]);
+            let [middle, high] = cpu.shifted(limbs[N + i], shifts[1]);
+            limbs[i] = cpu.xor(limbs[i], low);
+            limbs[i + 1] = cpu.xor(limbs[i + 1], cpu.xor(carried, middle));
+            limbs[i + 2] = cpu.xor(limbs[i + 2], high);
+        });
+        halves[0]
     }
 
     /// One copy of the long reduction serves every product.

@@ -64,6 +64,10 @@ const EXTENSIONS: [&str; 31] = [
 
 const AES: &[usize] = &[8, 4, 3, 1, 0];
 const FULL_WORD: &[usize] = &[64, 4, 3, 1, 0];
+/// The tail takes two limbs of 64 bits, with two terms in each.
+const B131: &[usize] = &[131, 8, 3, 2, 0];
+/// The tail's top term is the lowest bit of its second limb.
+const B159: &[usize] = &[159, 31, 0];
 const B163: &[usize] = &[163, 7, 6, 3, 0];
 const B191: &[usize] = &[191, 9, 0];
 /// The reciprocal of `B191`, whose tail fills the limbs.
@@ -224,6 +228,8 @@ macro_rules! binary_fields {
         with_binary_curve(&field, &binary(B191));
         binary_field::<_, 1, 1>(cpu, AES);
         binary_field::<_, { limbs!(64) }, 1>(cpu, FULL_WORD);
+        binary_field::<_, { limbs!(131) }, 2>(cpu, B131);
+        binary_field::<_, { limbs!(159) }, 2>(cpu, B159);
         binary_field::<_, { limbs!(163) }, { limbs!(64) }>(cpu, B163);
         binary_field::<_, { limbs!(191) }, { limbs!(191) }>(cpu, B191_REVERSED);
         let field = BinaryField::<_, { limbs!(233) }, { limbs!(128) }>::new(cpu, B233).unwrap();
