@@ -4,6 +4,7 @@ use super::BinaryField;
 use crate::arch::{Carryless, CarrylessOps};
 use crate::field::Field;
 use crate::limb::Unsigned;
+use crate::mask::Mask;
 use crate::unroll::unrolled;
 
 /// An unreduced product. Entry k, of two limbs, starts at limb k, so neighbours overlap.
@@ -77,12 +78,15 @@ impl<C: Carryless, const N: usize> Columns<C, N> {
 }
 
 impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
+    /// With one more way to reduce, a single product of three limbs would no longer be inlined.
+    const MAY_SHIFT: bool = T > 1 && (N > 3 || N == 3 && C::Mask::LANES > 1);
+
     /// The remainder modulo F.
     #[inline(always)]
     pub(super) fn reduce(&self, columns: Columns<C, N>) -> [C::Word; N] {
         if const { N > 1 } && (T == 1 || self.tail_limbs == 1) {
             self.fold::<1>(columns)
-        } else if const { N > 2 && T > 1 }
+        } else if const { Self::MAY_SHIFT }
             && let Some(shifts) = self.shifts
         {
             self.fold_by_shifts(columns, shifts)
