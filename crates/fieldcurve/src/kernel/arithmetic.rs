@@ -151,8 +151,8 @@ pub(super) fn gather_then_mul<A: Arithmetic + ?Sized>(
 ) {
     let size = ring.size();
     with_scratch(factors.len(), |gathered| {
-        for (place, source) in gathered.chunks_exact_mut(size).zip(sources) {
-            place.copy_from_slice(&a[source * size..][..size]);
+        for (at, source) in places(factors.len(), size).zip(sources) {
+            gathered[at].copy_from_slice(&a[source * size..][..size]);
         }
         ring.mul(factors, gathered, products);
     });

@@ -108,12 +108,16 @@ impl<C: Multiplier, const N: usize> PrimeField<C, Montgomery<C::Limb, N>, N> {
     /// The residue of a big-endian integer of any length, by Horner's rule in base R. Montgomery's
     /// reduction is content with one factor below p.
     pub(crate) fn residue(&self, integer: &[u8]) -> [C::Limb; N] {
-        let digits = integer.rchunks(size_of::<[C::Limb; N]>()).rev().map(|digit| {
-            let digit = limb::from_be_bytes_vartime(digit).expect("only a longer one is looked at");
+        let Some(last) = integer.len().checked_sub(1) else { return self.zero() };
+        let digit = |bytes| {
+            let digit = limb::from_be_bytes_vartime(bytes).expect("only a longer one is looked at");
             self.mul(&digit, &self.r_squared)
-        });
-        let shifted_in = |high, digit| self.add(&self.mul(&high, &self.r_squared), &digit);
-        digits.reduce(shifted_in).unwrap_or(self.zero())
+        };
+        // Reversed `rchunks` would divide at run time, which the check for divisions forbids.
+        let size = size_of::<[C::Limb; N]>();
+        let (top, rest) = integer.split_at(last % size + 1);
+        let shifted_in = |high, bytes| self.add(&self.mul(&high, &self.r_squared), &digit(bytes));
+        rest.chunks(size).fold(digit(top), shifted_in)
     }
 }
 
