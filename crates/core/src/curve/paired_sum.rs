@@ -20,7 +20,7 @@ impl<F: Field> WithPairs<F::Element> for PairedSum<'_, F> {
         let Self { curve, count, term } = self;
         let term = |i| if i < count { term(i) } else { Affine::infinity(curve.field()) };
         let paired = curve.over(f.field().clone(), |a| f.pair([a, a]));
-        let sum = enter!(f, {
+        let sum = enter!(f.field(), {
             let two_terms = |i| {
                 let (p, q) = (term(i), term(i + 1));
                 let infinity = LaneMask::from_fn(|lane| [&p, &q][lane].infinity.to_bits() & 1 != 0);

@@ -5,21 +5,19 @@ use crate::mask::{Bit, LaneMask};
 
 /// The arithmetic of a field with the elements `E`, in two lanes.
 ///
-/// Each operation is inlined, so that a formula stays in registers. They belong within `enter`.
+/// Each operation is inlined, so that a formula stays in registers. They belong within the `enter` of
+/// [`field`](Self::field).
 pub trait Pairs<E> {
     type Pair: Clone;
     type Field: Field<Element = Self::Pair, Mask = LaneMask<2>> + Clone;
 
-    /// For formulas that do the same in both lanes.
+    /// Both lanes as one field, whose products may be calls.
     fn field(&self) -> &Self::Field;
-    /// As [`Field::enter`].
-    fn enter<R>(&self, body: impl FnOnce() -> R) -> R;
     fn pair(&self, lanes: [&E; 2]) -> Self::Pair;
     fn unpair(&self, a: &Self::Pair) -> [E; 2];
     /// Lane `I` of `a`, and then lane `J` of `b`.
     fn lanes<const I: usize, const J: usize>(&self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair;
     fn select(&self, bit: Bit, if_set: &Self::Pair, if_clear: &Self::Pair) -> Self::Pair;
-    fn add(&self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair;
     fn mul(&self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair;
     fn square(&self, a: &Self::Pair) -> Self::Pair;
     /// a*b + c^2, with one reduction.

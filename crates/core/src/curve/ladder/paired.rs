@@ -22,14 +22,14 @@ impl<F: Field> WithPairs<F::Element> for PairedLadder<'_, F> {
     fn run(self, f: &impl Pairs<F::Element>) -> Self::Output {
         let Self { curve, x, scalars } = self;
         assert_one_for_each_lane::<F>(scalars);
-        let single = curve.field();
+        let (single, both) = (curve.field(), f.field());
         let (zero, one) = (single.zero(), single.one());
-        let (constants, zeros) = (f.pair([x, &curve.b]), f.pair([&zero, &zero]));
+        let (constants, zeros) = (f.pair([x, &curve.b]), both.zero());
 
         // Each point is (X, Z). They are in order where the last bit was 0, and else swapped.
         let (mut double, mut sum) = (f.pair([&one, &zero]), f.pair([x, &one]));
         let mut swapped = Bit::NONE;
-        enter!(f, {
+        enter!(both, {
             for index in (0..Scalar::longest(scalars)).rev() {
                 let bit: Bit = Scalar::bits_of_lanes(scalars, index.cast_signed())(0);
                 let to_double = f.select(bit ^ swapped, &sum, &double);
@@ -40,7 +40,7 @@ impl<F: Field> WithPairs<F::Element> for PairedLadder<'_, F> {
                 let crossed = f.mul(&sum, &f.lanes::<1, 0>(&double, &double));
                 // The sum's Z = (L + R)^2, and Z^4
                 let right = f.lanes::<1, 1>(&crossed, &zeros);
-                let z = f.square(&f.add(&f.lanes::<0, 1>(&crossed, &squares), &right));
+                let z = f.square(&both.add(&f.lanes::<0, 1>(&crossed, &squares), &right));
                 // L*R, and the double's Z = X^2*Z^2, which nothing in this step waits for
                 let products = f.mul(
                     &f.lanes::<0, 0>(&crossed, &squares),
@@ -48,7 +48,7 @@ impl<F: Field> WithPairs<F::Element> for PairedLadder<'_, F> {
                 );
                 // The sum's X = x*Z + L*R, less its second term, and the double's X = b*Z^4 + X^4
                 let x = f.mul_add_square(&z, &constants, &f.lanes::<0, 0>(&zeros, &squares));
-                sum = f.lanes::<0, 0>(&f.add(&x, &products), &z);
+                sum = f.lanes::<0, 0>(&both.add(&x, &products), &z);
                 double = f.lanes::<1, 1>(&x, &products);
             }
         });

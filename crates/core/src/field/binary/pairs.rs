@@ -3,7 +3,6 @@
 use super::BinaryField;
 use super::reduction::Columns;
 use crate::arch::{Carryless, CarrylessOps, Cpu, CpuOps, PairOps, WithPairOps};
-use crate::field::Field;
 use crate::field::pairs::{Pairs, WithPairs};
 use crate::limb::Unsigned;
 use crate::mask::{Bit, LaneMask, Mask};
@@ -133,11 +132,6 @@ impl<C: Carryless, P: PairOps, const N: usize, const T: usize> Pairs<[C::Word; N
     }
 
     #[inline(always)]
-    fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
-        self.field.enter(body)
-    }
-
-    #[inline(always)]
     fn pair(&self, lanes: [&[C::Word; N]; 2]) -> Self::Pair {
         let limb = |word| [self.single.limb(word, 0).to_u64(), 0];
         core::array::from_fn(|i| self.field.cpu.0.pair(lanes.map(|lane| limb(lane[i]))))
@@ -165,11 +159,6 @@ impl<C: Carryless, P: PairOps, const N: usize, const T: usize> Pairs<[C::Word; N
             *word = cpu.blend(mask, other, *word);
         }
         chosen
-    }
-
-    #[inline(always)]
-    fn add(&self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair {
-        self.field.add(a, b)
     }
 
     #[inline(always)]
