@@ -9,8 +9,8 @@ use fieldcurve_core::internals::VectorProduct;
 use fieldcurve_core::{Bit, Mask};
 
 use super::arithmetic::{
-    Arithmetic, contributors, dot_by_products, gather_then_mul, matrix_by_rows,
-    product_part_by_products, scale_by_products,
+    Arithmetic, dot_by_products, gather_then_mul, matrix_by_rows, product_part_by_products,
+    scale_by_products,
 };
 use super::by_value::Stored;
 use super::{Inversion, Representation};
@@ -135,12 +135,15 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
         let (a, b): (&[F::Element], &[F::Element]) = (cast_slice(a), cast_slice(b));
         enter!(self.0, {
             for (degree, sum) in (first..).zip(cast_slice_mut(part)) {
-                let terms = contributors((a.len(), b.len()), degree);
-                let b = &b[(degree + 1 - terms.end).min(b.len())..][..terms.len()];
-                let a = &a[terms];
-                *sum = self
-                    .0
-                    .sum_of_products::<{ usize::MAX }>(a.len(), |i| (&a[i], &b[a.len() - 1 - i]));
+                // The terms start at one end of `a` or of `b`, and stop at the other end of either.
+                let (a, b) = match degree.checked_sub(b.len()) {
+                    None => (a, &b[..=degree]),
+                    Some(beyond) => (a.get(beyond + 1..).unwrap_or_default(), b),
+                };
+                let terms = a.len().min(b.len());
+                let (a, b) = (&a[..terms], &b[b.len() - terms..]);
+                *sum =
+                    self.0.sum_of_products::<{ usize::MAX }>(terms, |i| (&a[i], &b[terms - 1 - i]));
             }
         });
     }

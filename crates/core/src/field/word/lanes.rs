@@ -81,7 +81,7 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
     /// A product is below p^2 < p*2^31, so two fit after a subtraction of p*2^32. Subtracting 2p
     /// times the high half leaves under 2p*2^32 - 4p^2 + 2p, and so room for four.
     #[inline(always)]
-    fn make_room(&self, sum: S::Vector, coming: usize) -> S::Vector {
+    pub(super) fn make_room(&self, sum: S::Vector, coming: usize) -> S::Vector {
         let simd = self.simd;
         match coming {
             ..=2 => self.subtract_once(sum, self.p_high),
@@ -141,14 +141,15 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
                 }
             };
         }
-        for i in 0..terms % 4 {
-            add_term!(i);
-        }
-        for four in 0..terms / 4 {
+        let first = terms.saturating_sub(1) % 4 + 1;
+        unrolled!(i in 0..first.min(terms), at most 4 => add_term!(i));
+        let mut done = first;
+        while done < terms.saturating_sub(3) {
             if !FULL {
                 sums = [self.make_room(sums[0], 4), self.make_room(sums[1], 4)];
             }
-            unrolled!(i in 0..4, at most 4 => add_term!(terms % 4 + 4 * four + i));
+            unrolled!(i in 0..4, at most 4 => add_term!(done + i));
+            done += 4;
         }
         match FULL {
             true => [self.unwrap_sum(sums[0], highs[0]), self.unwrap_sum(sums[1], highs[1])],

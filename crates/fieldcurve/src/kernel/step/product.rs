@@ -112,7 +112,6 @@ impl Polynomials {
     /// is then the sum of a_i * b_(k-i).
     fn wrap_around(&self, w: &Factor, b: &[u8], entries: &mut [u8]) {
         let (wrapped, plain) = entries.split_at_mut(self.size - self.coefficient_size);
-        wrapped.fill(0);
         w.times(&*self.subfield, &b[self.coefficient_size..], wrapped);
         plain.copy_from_slice(b);
     }

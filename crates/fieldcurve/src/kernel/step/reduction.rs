@@ -26,15 +26,15 @@ impl Factor {
         found.map_or_else(|| Self::Other(value.clone()), |(factor, _)| factor)
     }
 
-    /// Writes the factor times each of `a` over zeros.
+    /// Writes the factor times each of `a`.
     pub(super) fn times(&self, field: &dyn Arithmetic, a: &[u8], products: &mut [u8]) {
         match self {
             Self::One => products.copy_from_slice(a),
-            Self::MinusOne => field.sub_assign(products, a),
-            Self::Two => {
-                products.copy_from_slice(a);
-                field.add_assign(products, a);
+            Self::MinusOne => {
+                products.fill(0);
+                field.sub_assign(products, a);
             }
+            Self::Two => field.add(a, a, products),
             Self::Other(factor) => field.scale(factor, a, products),
         }
     }
