@@ -1,21 +1,22 @@
-//! An extension of a 32-bit prime whose elements are at least one vector long.
+//! An extension of a 32-bit prime whose elements span a few vectors.
+
+use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use fieldcurve_core::Mask;
 use fieldcurve_core::arch::Simd;
-use fieldcurve_core::field::{Field, LanePrime, WordPrime};
+use fieldcurve_core::field::{Field, LanePrime};
+use fieldcurve_core::internals::Spanning;
 
 use super::arithmetic::{Arithmetic, places};
-use super::leaf::Leaf;
 use super::storage::look_up;
 use super::vector_words::VectorWords;
-use super::with_scratch;
 
 /// From this degree on, a modulus of a few terms is cheaper to reduce by term by term.
 const LEAST_SPARSE_DEGREE: usize = 20;
 
-pub(super) struct VectorExtension<S: Simd> {
+pub(super) struct VectorExtension<S: Simd, const FULL: bool, const V: usize> {
     coefficients: VectorWords<S>,
+    products: Spanning<S, FULL, V>,
     degree: usize,
     tail: Tail,
 }
@@ -28,19 +29,20 @@ enum Tail {
     Powers(Vec<u32>),
 }
 
-impl<S: Simd> VectorExtension<S> {
+impl<S: Simd, const FULL: bool, const V: usize> VectorExtension<S, FULL, V> {
     /// The ring in which z^n is `tail`, if this is the kernel for that.
-    pub(super) fn new(
-        single: WordPrime<u32>,
-        lanes: LanePrime<S, true>,
+    pub(super) fn try_new(
+        coefficients: VectorWords<S>,
+        lanes: LanePrime<S, FULL>,
         tail: &[u32],
-    ) -> Option<Self> {
+    ) -> Option<Arc<dyn Arithmetic>> {
+        let single = coefficients.single.0;
         let (degree, terms) = (tail.len(), tail[1..].iter().filter(|&&term| term != 0).count());
-        let lane_count = <LanePrime<S, true> as Field>::Mask::LANES;
-        let is_linear = terms == 1 && tail[1] != 0 && degree > lane_count;
+        let products = Spanning::new(lanes, degree)?;
+        let is_linear = terms == 1 && tail[1] != 0;
         let longest_sum = if terms == 0 || is_linear { degree } else { 2 * degree };
         let is_sparse = terms == 1 && !is_linear && degree >= LEAST_SPARSE_DEGREE;
-        if degree < lane_count || longest_sum > LanePrime::<S, true>::MOST_TERMS || is_sparse {
+        if longest_sum > LanePrime::<S, FULL>::MOST_TERMS || is_sparse {
             return None;
         }
         let times_z = |power: &Vec<u32>| {
@@ -54,11 +56,22 @@ impl<S: Simd> VectorExtension<S> {
             _ if is_linear => Tail::Linear([tail[0], tail[1]]),
             _ => Tail::Powers(powers.flatten().collect()),
         };
-        Some(Self { coefficients: VectorWords { single: Leaf(single), lanes }, degree, tail })
+        Some(Arc::new(Self { coefficients, products, degree, tail }))
+    }
+
+    /// Writes a*b, or without `a` multiplies `product` by b.
+    #[inline(always)]
+    fn mul_one(&self, a: Option<&[u8]>, b: &[u8], product: &mut [u8]) {
+        let (a, b, product) = (a.map(cast_slice), cast_slice(b), cast_slice_mut(product));
+        match &self.tail {
+            Tail::Binomial(w) => self.products.mul_binomial(*w, a, b, product),
+            Tail::Linear(tail) => self.products.mul_trinomial(*tail, a, b, product),
+            Tail::Powers(powers) => self.products.mul_dense(powers, a, b, product),
+        }
     }
 }
 
-impl<S: Simd> Arithmetic for VectorExtension<S> {
+impl<S: Simd, const FULL: bool, const V: usize> Arithmetic for VectorExtension<S, FULL, V> {
     fn size(&self) -> usize {
         self.degree * size_of::<u32>()
     }
@@ -72,22 +85,13 @@ impl<S: Simd> Arithmetic for VectorExtension<S> {
     }
 
     fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {
-        let (lanes, size) = (&self.coefficients.lanes, self.size());
-        let room = if matches!(self.tail, Tail::Powers(_)) { 4 } else { 2 };
-        with_scratch(room * size + size_of::<u32>(), |scratch| {
-            enter!(lanes, {
-                for at in places(a.len(), size) {
-                    let operands = [cast_slice(&a[at.clone()]), cast_slice(&b[at.clone()])];
-                    let (product, scratch) =
-                        (cast_slice_mut(&mut products[at]), cast_slice_mut(scratch));
-                    match &self.tail {
-                        Tail::Binomial(w) => lanes.mul_binomial(*w, operands, product, scratch),
-                        Tail::Linear(tail) => lanes.mul_trinomial(tail, operands, product, scratch),
-                        Tail::Powers(powers) => lanes.mul_dense(powers, operands, product, scratch),
-                    }
-                }
-            })
-        });
+        for at in places(a.len(), self.size()) {
+            self.mul_one(Some(&a[at.clone()]), &b[at.clone()], &mut products[at]);
+        }
+    }
+
+    fn mul_in_place(&self, a: &mut [u8], b: &[u8]) {
+        self.mul_one(None, b, a);
     }
 
     fn square(&self, a: &[u8], squares: &mut [u8]) {

@@ -1,12 +1,11 @@
 //! Long polynomials over a 32-bit prime, a vector of coefficients at a time.
 //!
-//! Coefficients are in the form of [`WordPrime<u32>`]. All that is here is a sum of
+//! Coefficients are in the form of [`WordPrime<u32>`](super::WordPrime). All that is here is a sum of
 //! single coefficients times rows of them, with one reduction.
 
-use super::{LanePrime, WordField, WordPrime};
+use super::{LanePrime, WordField};
 use crate::arch::Simd;
 use crate::field::Field;
-use crate::limb::Limb;
 use crate::mask::Mask;
 use crate::unroll::unrolled;
 
@@ -25,11 +24,19 @@ struct Sums<V> {
 
 /// One coefficient times a row, for each of the `factors`.
 #[derive(Clone, Copy)]
-enum Terms<'a> {
+pub(super) enum Terms<'a> {
     /// The row of the last factor starts at `rows[0]`, and each one before it a place further on.
     Sliding { factors: &'a [u32], rows: &'a [u32] },
     /// The rows stand end to end, and have this `length`.
     Matrix { factors: &'a [u32], rows: &'a [u32], length: usize },
+}
+
+#[inline(always)]
+fn count<const T: usize>(terms: [Terms<'_>; T]) -> usize {
+    terms
+        .iter()
+        .map(|(Terms::Sliding { factors, .. } | Terms::Matrix { factors, .. })| factors.len())
+        .sum()
 }
 
 /// Where the vectors start that cover `length` coefficients. The last may overlap its neighbour.
@@ -38,19 +45,7 @@ pub(in crate::field) fn vector_starts(length: usize, lanes: usize) -> impl Itera
     (0..length.div_ceil(lanes)).map(move |i| (i * lanes).min(length - lanes))
 }
 
-/// The constant coefficient of a*b modulo z^n - u*z - w.
-#[inline(always)]
-pub(in crate::field) fn constant_of_product<L: Limb>(
-    field: &WordPrime<L>,
-    w: &L,
-    [a, b]: [&[L]; 2],
-) -> L {
-    let n = a.len();
-    let top = field.sum_of_products::<{ usize::MAX }>(n - 1, |i| (&a[i + 1], &b[n - 1 - i]));
-    field.sum_of_products::<2>(2, |i| [(&a[0], &b[0]), (w, &top)][i])
-}
-
-impl<S: Simd> LanePrime<S, true> {
+impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
     const LANES: usize = S::Mask::LANES;
 
     /// The most coefficients that a sum here may run over.
@@ -80,94 +75,34 @@ impl<S: Simd> LanePrime<S, true> {
         });
     }
 
-    /// The product modulo z^n - w, for n from the number of lanes to `MOST_TERMS`, given `scratch` for
-    /// 2n + 1 coefficients.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn mul_binomial(
-        &self,
-        w: u32,
-        [a, b]: [&[u32]; 2],
-        product: &mut [u32],
-        scratch: &mut [u32],
-    ) {
-        let (simd, n) = (self.simd, a.len());
-        for start in vector_starts(n, Self::LANES) {
-            let piece = simd.load(&b[start..]);
-            simd.store(self.mul(&piece, &simd.splat(w)), &mut scratch[start..]);
-            simd.store(piece, &mut scratch[n + start..]);
-        }
-        self.write([Terms::Sliding { factors: a, rows: &scratch[1..] }], product);
-    }
-
-    /// The same modulo z^n - u*z - w, for n above the number of lanes.
-    ///
-    /// What wraps around adds u times itself to the next coefficient. So the rows slide as for a
-    /// binomial, but for the constant coefficient, which is summed apart.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn mul_trinomial(
-        &self,
-        [w, u]: &[u32; 2],
-        [a, b]: [&[u32]; 2],
-        product: &mut [u32],
-        scratch: &mut [u32],
-    ) {
-        let (simd, single, n) = (self.simd, &self.single, a.len());
-        let factors = [simd.splat(*u), simd.splat(*w)];
-        for start in vector_starts(n - 1, Self::LANES) {
-            let pieces = [simd.load(&b[start..]), simd.load(&b[start + 1..])];
-            let wrapped = self.sum_of_products::<2>(2, |i| (&factors[i], &pieces[i]));
-            simd.store(wrapped, &mut scratch[start + 1..]);
-            simd.store(pieces[1], &mut scratch[n + start + 1..]);
-        }
-        scratch[n] = single.add(&b[0], &single.mul(u, &b[n - 1]));
-        self.write([Terms::Sliding { factors: a, rows: &scratch[1..] }], product);
-        product[0] = constant_of_product(single, w, [a, b]);
-    }
-
-    /// The product modulo any polynomial whose degree n is from the number of lanes to half of
-    /// `MOST_TERMS`, given z^n to z^(2n-2) as `powers`, and `scratch` for 4n + 1 coefficients that was
-    /// zero before its first use here.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn mul_dense(
-        &self,
-        powers: &[u32],
-        [a, b]: [&[u32]; 2],
-        product: &mut [u32],
-        scratch: &mut [u32],
-    ) {
-        let (simd, n) = (self.simd, a.len());
-        let (high, padded) = scratch.split_at_mut(n);
-        for start in vector_starts(n, Self::LANES) {
-            simd.store(simd.load(&b[start..]), &mut padded[n + start..]);
-        }
-        self.write([Terms::Sliding { factors: &a[1..], rows: &padded[n + 1..] }], high);
-        let low = Terms::Sliding { factors: a, rows: &padded[1..] };
-        self.write(
-            [low, Terms::Matrix { factors: &high[..n - 1], rows: powers, length: n }],
-            product,
-        );
-    }
-
     /// The sum of `factors` times `rows`, which fill a vector and are at most `MOST_TERMS`.
     #[doc(hidden)]
     pub fn mul_matrix(&self, factors: &[u32], rows: &[u32], sum: &mut [u32]) {
-        enter!(self, self.write([Terms::Matrix { factors, rows, length: sum.len() }], sum));
+        let terms = [Terms::Matrix { factors, rows, length: sum.len() }];
+        enter!(self, {
+            self.for_each_vector(terms, sum.len(), |_, start, vector| {
+                self.simd.store(vector, &mut sum[start..]);
+            });
+        });
     }
 
-    /// Writes the sum of the `terms`, two vectors at a time while there are two.
+    /// Gives `take` the index, the start and the value of each vector of the sum of the `terms`, which
+    /// has this `length`. It works out two at a time while there are two.
     #[inline(always)]
-    fn write<const T: usize>(&self, terms: [Terms<'_>; T], sum: &mut [u32]) {
-        let mut starts = vector_starts(sum.len(), Self::LANES);
-        while let Some(first) = starts.next() {
-            if let Some(second) = starts.next() {
+    pub(super) fn for_each_vector<const T: usize>(
+        &self,
+        terms: [Terms<'_>; T],
+        length: usize,
+        mut take: impl FnMut(usize, usize, S::Vector),
+    ) {
+        let mut starts = vector_starts(length, Self::LANES).enumerate();
+        while let Some((index, first)) = starts.next() {
+            if let Some((_, second)) = starts.next() {
                 let pair = self.combination(terms, [first, second]);
-                self.simd.store(pair[0], &mut sum[first..]);
-                self.simd.store(pair[1], &mut sum[second..]);
+                take(index, first, pair[0]);
+                take(index + 1, second, pair[1]);
             } else {
-                self.simd.store(self.combination(terms, [first])[0], &mut sum[first..]);
+                take(index, first, self.combination(terms, [first])[0]);
             }
         }
     }
@@ -179,72 +114,90 @@ impl<S: Simd> LanePrime<S, true> {
         terms: [Terms<'_>; T],
         starts: [usize; V],
     ) -> [S::Vector; V] {
-        let mut count = 0;
-        for Terms::Sliding { factors, .. } | Terms::Matrix { factors, .. } in terms {
-            count += factors.len();
-        }
-        assert!(count <= Self::MOST_TERMS);
-        match (count as u64 * self.characteristic()) >> 32 {
-            0 => self.combination_that::<false, T, V>(terms, starts),
-            _ => self.combination_that::<true, T, V>(terms, starts),
+        match count(terms) as u64 * self.characteristic() < 1 << 32 {
+            true => self.combination_that::<false, T, V>(terms, starts),
+            false => self.combination_that::<true, T, V>(terms, starts),
         }
     }
 
-    /// A term takes two products and two additions for each vector, and if the sums may wrap one more
-    /// of each. The odd lanes of a sliding row are the even lanes of the next, so nothing is shuffled.
+    /// A term takes two products and two additions for each vector. If the sums may overflow, it takes
+    /// two more instructions: to make room, or without a spare bit to estimate. The odd lanes of a
+    /// sliding row are the even lanes of the next, so nothing is shuffled.
     #[inline(always)]
-    fn combination_that<const MAY_WRAP: bool, const T: usize, const V: usize>(
+    pub(super) fn combination_that<const MAY_OVERFLOW: bool, const T: usize, const V: usize>(
         &self,
         terms: [Terms<'_>; T],
         starts: [usize; V],
     ) -> [S::Vector; V] {
+        assert!(count(terms) <= Self::MOST_TERMS);
         let (simd, zero) = (self.simd, self.zero());
         let mut sums = [Sums { wrapped: [zero; 2], estimate: zero }; V];
         unrolled!(t in 0..T, at most T => match terms[t] {
             Terms::Sliding { factors, rows } => {
-                let rows = starts.map(|start| &rows[start..][..factors.len() + Self::LANES]);
-                let mut even = [zero; V];
-                unrolled!(v in 0..V, at most V => even[v] = simd.load(rows[v]));
-                for (i, &factor) in factors.iter().rev().enumerate() {
+                let (mut even, mut later) = ([zero; V], [rows; V]);
+                let (pairs, last) = factors.as_chunks::<2>();
+                unrolled!(v in 0..V, at most V => {
+                    even[v] = simd.load(&rows[starts[v]..]);
+                    later[v] = &rows[starts[v] + 1..];
+                });
+                if let [factor] = last {
                     unrolled!(v in 0..V, at most V => {
-                        let odd = simd.load(&rows[v][i + 1..]);
-                        self.add_term::<MAY_WRAP>(&mut sums[v], factor, [even[v], odd]);
-                        even[v] = odd;
+                        let odd = simd.load(later[v]);
+                        self.add_terms::<MAY_OVERFLOW, 1>(&mut sums[v], [(factor, [even[v], odd])]);
+                        (even[v], later[v]) = (odd, &later[v][1..]);
+                    });
+                }
+                for (i, [low, high]) in pairs.iter().rev().enumerate() {
+                    unrolled!(v in 0..V, at most V => {
+                        let rows = &later[v][2 * i..2 * i + Self::LANES + 1];
+                        let [odd, next] = [simd.load(rows), simd.load(&rows[1..])];
+                        let two = [(high, [even[v], odd]), (low, [odd, next])];
+                        self.add_terms::<MAY_OVERFLOW, 2>(&mut sums[v], two);
+                        even[v] = next;
                     });
                 }
             }
-            Terms::Matrix { factors, rows, length } => {
-                for (i, &factor) in factors.iter().enumerate() {
+            Terms::Matrix { factors, mut rows, length } => {
+                for factor in factors {
+                    let row = rows.split_off(..length).expect("each factor has a row");
                     unrolled!(v in 0..V, at most V => {
-                        let row = simd.load(&rows[i * length + starts[v]..]);
-                        self.add_term::<MAY_WRAP>(&mut sums[v], factor, [row, simd.odd_lanes(row)]);
+                        let piece = simd.load(&row[starts[v]..]);
+                        let one = [(factor, [piece, simd.odd_lanes(piece)])];
+                        self.add_terms::<MAY_OVERFLOW, 1>(&mut sums[v], one);
                     });
                 }
             }
         });
         let mut results = [zero; V];
-        unrolled!(v in 0..V, at most V => {
-            results[v] = self.reduce_long(if MAY_WRAP { self.unwrapped(sums[v]) } else { sums[v].wrapped });
-        });
+        unrolled!(v in 0..V, at most V => results[v] = self.reduce_long(match MAY_OVERFLOW && FULL {
+            true => self.unwrapped(sums[v]),
+            false => sums[v].wrapped,
+        }));
         results
     }
 
-    /// Adds `factor` times a row, which is given as it is and with its odd lanes in the even ones.
+    /// Adds one or two factors, each times a row. That is given as it is and with its odd lanes in the
+    /// even ones.
     #[inline(always)]
-    fn add_term<const MAY_WRAP: bool>(
+    fn add_terms<const MAY_OVERFLOW: bool, const N: usize>(
         &self,
         sums: &mut Sums<S::Vector>,
-        factor: u32,
-        row: [S::Vector; 2],
+        terms: [(&u32, [S::Vector; 2]); N],
     ) {
-        let (simd, factor) = (self.simd, self.simd.splat(factor));
-        for (sum, half) in sums.wrapped.iter_mut().zip(row) {
-            *sum = simd.add_pairs(*sum, simd.mul_even(factor, half));
+        let simd = self.simd;
+        if MAY_OVERFLOW && !FULL {
+            sums.wrapped = [self.make_room(sums.wrapped[0], N), self.make_room(sums.wrapped[1], N)];
         }
-        if MAY_WRAP {
-            let short = simd.shift_lanes_down(factor, LOG_TERMS);
-            sums.estimate = simd.add_short_products(sums.estimate, short, row[0]);
-        }
+        unrolled!(i in 0..N, at most N => {
+            let (factor, row) = (simd.splat(*terms[i].0), terms[i].1);
+            for (sum, half) in sums.wrapped.iter_mut().zip(row) {
+                *sum = simd.add_pairs(*sum, simd.mul_even(factor, half));
+            }
+            if MAY_OVERFLOW && FULL {
+                let short = simd.shift_lanes_down(factor, LOG_TERMS);
+                sums.estimate = simd.add_short_products(sums.estimate, short, row[0]);
+            }
+        });
     }
 
     /// Pairs below 2p*2^32 that are congruent to the sums.

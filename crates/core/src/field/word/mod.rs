@@ -5,12 +5,15 @@ mod convolution;
 pub(crate) mod digits;
 mod lanes;
 mod single;
+mod spanning;
 
 pub use classical::{ClassicalPrime, WordReduction};
 pub use lanes::LanePrime;
 pub use single::WordPrime;
+pub use spanning::Spanning;
 
-pub(super) use convolution::{constant_of_product, vector_starts};
+pub(super) use convolution::vector_starts;
+pub(super) use spanning::constant_of_product;
 
 use super::Field;
 

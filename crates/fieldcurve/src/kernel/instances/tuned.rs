@@ -136,8 +136,14 @@ pub(super) fn vector_extension(
     backend: Backend,
 ) -> Option<Arc<dyn Arithmetic>> {
     fn on<S: Simd>(simd: S, base: WordPrime<u32>, tail: &[u32]) -> Option<Arc<dyn Arithmetic>> {
-        let lanes = LanePrime::full(simd, base.characteristic() as u32).ok()?;
-        Some(Arc::new(VectorExtension::new(base, lanes, tail)?))
+        let p = base.characteristic() as u32;
+        let (full, vectors) = (LanePrime::full(simd, p).ok()?, tail.len().div_ceil(S::Mask::LANES));
+        let coefficients = || VectorWords { single: Leaf(base), lanes: full };
+        let exact = for_size!(vectors, V in [1, 2, 3, 4] => match LanePrime::new(simd, p) {
+            Ok(lanes) => VectorExtension::<_, _, V>::try_new(coefficients(), lanes, tail),
+            Err(_) => VectorExtension::<_, _, V>::try_new(coefficients(), full, tail),
+        });
+        exact.or_else(|| VectorExtension::<_, _, 16>::try_new(coefficients(), full, tail))
     }
     let tail: Vec<u32> = tail.iter().map(|term| *bytemuck::from_bytes(term)).collect();
     wider!(x86_64::avx512(backend).and_then(|simd| on(simd, base, &tail)))

@@ -1,0 +1,163 @@
+//! Products in an extension of a 32-bit prime whose elements span a few vectors.
+
+use bytemuck::cast_slice_mut;
+
+use super::convolution::Terms;
+use super::{LanePrime, WordPrime};
+use crate::arch::Simd;
+use crate::field::Field;
+use crate::limb::Limb;
+use crate::mask::Mask;
+
+/// Up to this many vectors, each count has code of its own.
+const MOST_EXACT: usize = 4;
+
+/// Products of n coefficients in the form of [`WordPrime<u32>`], which fill at least one vector. The
+/// last may overlap its neighbour.
+///
+/// They take exactly `V` vectors if that is at most four, and all but the loop over the terms is then
+/// straight code. A greater `V` is only a bound. Each method writes a*b to `product`, and without an `a`
+/// takes it from there.
+///
+/// A sum has n terms, or modulo a dense polynomial 2n - 1, and the methods panic past
+/// [`LanePrime::MOST_TERMS`].
+pub struct Spanning<S: Simd, const FULL: bool, const V: usize> {
+    lanes: LanePrime<S, FULL>,
+    degree: usize,
+}
+
+/// The constant coefficient of a*b modulo z^n - u*z - w.
+#[inline(always)]
+pub(in crate::field) fn constant_of_product<L: Limb>(
+    field: &WordPrime<L>,
+    w: &L,
+    [a, b]: [&[L]; 2],
+) -> L {
+    let n = a.len();
+    let top = field.sum_of_products::<{ usize::MAX }>(n - 1, |i| (&a[i + 1], &b[n - 1 - i]));
+    field.sum_of_products::<2>(2, |i| [(&a[0], &b[0]), (w, &top)][i])
+}
+
+impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
+    const LANES: usize = S::Mask::LANES;
+
+    /// If `V` vectors suit this `degree`.
+    pub fn new(lanes: LanePrime<S, FULL>, degree: usize) -> Option<Self> {
+        Self::suits(degree).then_some(Self { lanes, degree })
+    }
+
+    #[inline(always)]
+    fn suits(degree: usize) -> bool {
+        let shorter = if V <= MOST_EXACT { (V - 1) * Self::LANES } else { 0 };
+        degree >= Self::LANES && degree > shorter && degree <= V * Self::LANES
+    }
+
+    /// Modulo z^n - w, coefficient k is the sum of a_i * b_(k-i), where b_(j-n) is w*b_j.
+    pub fn mul_binomial(&self, w: u32, a: Option<&[u32]>, b: &[u32], product: &mut [u32]) {
+        let (lanes, simd) = (&self.lanes, self.lanes.simd);
+        enter!(lanes, {
+            let n = self.degree();
+            let (factors, b) = (&a.unwrap_or(product)[..n], &b[..n]);
+            let mut scratch = [[lanes.zero(); V]; 3];
+            let sequence: &mut [u32] = cast_slice_mut(&mut scratch);
+            for start in self.starts() {
+                let piece = simd.load(&b[start..]);
+                simd.store(piece, &mut sequence[n + start..]);
+                simd.store(lanes.mul(&piece, &simd.splat(w)), &mut sequence[start..]);
+            }
+            self.store(&self.sums([Terms::Sliding { factors, rows: &sequence[1..] }]), product);
+        });
+    }
+
+    /// Modulo z^n - u*z - w, what wraps around adds u times itself to the next coefficient. So the
+    /// rows slide as for a binomial, but for the constant coefficient, which is summed apart.
+    pub fn mul_trinomial(
+        &self,
+        [w, u]: [u32; 2],
+        a: Option<&[u32]>,
+        b: &[u32],
+        product: &mut [u32],
+    ) {
+        let (lanes, simd, single) = (&self.lanes, self.lanes.simd, &self.lanes.single);
+        enter!(lanes, {
+            let n = self.degree();
+            let (factors, b) = (&a.unwrap_or(product)[..n], &b[..n]);
+            let tail = [simd.splat(u), simd.splat(w)];
+            let mut scratch = [[lanes.zero(); V]; 3];
+            let sequence: &mut [u32] = cast_slice_mut(&mut scratch);
+            for start in self.starts() {
+                let piece = simd.load(&b[start..]);
+                let before = match start {
+                    0 => simd.permute(piece, simd.vector(|k| k.saturating_sub(1) as u32)),
+                    _ => simd.load(&b[start - 1..]),
+                };
+                let pair = [before, piece];
+                let wrapped = lanes.sum_of_products::<2>(2, |i| (&tail[i], &pair[i]));
+                simd.store(piece, &mut sequence[n + start..]);
+                simd.store(wrapped, &mut sequence[start..]);
+            }
+            sequence[n] = single.add(&b[0], &single.mul(&u, &b[n - 1]));
+            let constant = constant_of_product(single, &w, [factors, b]);
+            self.store(&self.sums([Terms::Sliding { factors, rows: &sequence[1..] }]), product);
+            product[0] = constant;
+        });
+    }
+
+    /// Modulo any polynomial, given z^n to z^(2n-2) as `powers`: the high half of a*b, and then the low
+    /// half with the high one times those.
+    pub fn mul_dense(&self, powers: &[u32], a: Option<&[u32]>, b: &[u32], product: &mut [u32]) {
+        let simd = self.lanes.simd;
+        enter!(self.lanes, {
+            let n = self.degree();
+            let (factors, b) = (&a.unwrap_or(product)[..n], &b[..n]);
+            let mut scratch = [[self.lanes.zero(); V]; 4];
+            let (high, padded) = cast_slice_mut(&mut scratch).split_at_mut(V * Self::LANES);
+            for start in self.starts() {
+                simd.store(simd.load(&b[start..]), &mut padded[n + start..]);
+            }
+            let rows = &padded[n + 1..];
+            self.store(&self.sums([Terms::Sliding { factors: &factors[1..], rows }]), high);
+            let folded = Terms::Matrix { factors: &high[..n - 1], rows: powers, length: n };
+            self.store(
+                &self.sums([Terms::Sliding { factors, rows: &padded[1..] }, folded]),
+                product,
+            );
+        });
+    }
+
+    /// n. The assertion spares later checks of bounds.
+    #[inline(always)]
+    fn degree(&self) -> usize {
+        assert!(Self::suits(self.degree));
+        self.degree
+    }
+
+    #[inline(always)]
+    fn starts(&self) -> impl Iterator<Item = usize> {
+        let n = self.degree();
+        let count = if V <= MOST_EXACT { V } else { n.div_ceil(Self::LANES) };
+        (0..count).map(move |v| if v + 1 < count { v * Self::LANES } else { n - Self::LANES })
+    }
+
+    #[inline(always)]
+    fn store(&self, vectors: &[S::Vector; V], coefficients: &mut [u32]) {
+        let coefficients = &mut coefficients[..self.degree()];
+        for (start, &vector) in self.starts().zip(vectors) {
+            self.lanes.simd.store(vector, &mut coefficients[start..]);
+        }
+    }
+
+    /// AVX2's registers hold the sums for three vectors, or with a spare bit in p for four.
+    #[inline(always)]
+    fn sums<const T: usize>(&self, terms: [Terms<'_>; T]) -> [S::Vector; V] {
+        let n = self.degree();
+        if const { V < MOST_EXACT || V == MOST_EXACT && !FULL } {
+            let mut starts = [0; V];
+            starts.iter_mut().zip(self.starts()).for_each(|(place, start)| *place = start);
+            return self.lanes.combination_that::<true, T, V>(terms, starts);
+        }
+        let mut sums = [self.lanes.zero(); V];
+        self.lanes.for_each_vector(terms, n, |index, _, vector| sums[index] = vector);
+        sums
+    }
+}
