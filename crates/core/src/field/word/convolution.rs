@@ -15,7 +15,8 @@ const LOG_TERMS: u32 = 7;
 /// The sums of products for one vector of coefficients.
 #[derive(Clone, Copy)]
 struct Sums<V> {
-    /// For the even and the odd lanes, modulo 2^64.
+    /// For the even and the odd lanes. With a spare bit in p they stay below 2p*2^32, and without one
+    /// they are kept modulo 2^64.
     wrapped: [V; 2],
     /// In the top 16 bits of each lane, the sum in units of 2^(48 + `LOG_TERMS`). A term falls short
     /// by under 2.01 units, and so the whole by under 2^64, which tells how often the sum wrapped.

@@ -5,7 +5,7 @@ use bytemuck::cast_slice_mut;
 use super::convolution::Terms;
 use super::{LanePrime, WordPrime};
 use crate::arch::Simd;
-use crate::field::Field;
+use crate::field::{Constant, Field};
 use crate::limb::Limb;
 use crate::mask::Mask;
 
@@ -82,7 +82,8 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
         enter!(lanes, {
             let n = self.degree();
             let (factors, b) = (&a.unwrap_or(product)[..n], &b[..n]);
-            let tail = [simd.splat(u), simd.splat(w)];
+            let u = Constant::new(single, u);
+            let (u_in_lanes, w_in_lanes) = (u.map(|&u| simd.splat(u)), simd.splat(w));
             let mut scratch = [[lanes.zero(); V]; 3];
             let sequence: &mut [u32] = cast_slice_mut(&mut scratch);
             for start in self.starts() {
@@ -91,12 +92,12 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
                     0 => simd.permute(piece, simd.vector(|k| k.saturating_sub(1) as u32)),
                     _ => simd.load(&b[start - 1..]),
                 };
-                let pair = [before, piece];
-                let wrapped = lanes.sum_of_products::<2>(2, |i| (&tail[i], &pair[i]));
+                let wrapped =
+                    lanes.add(&lanes.mul(&piece, &w_in_lanes), &u_in_lanes.times(lanes, &before));
                 simd.store(piece, &mut sequence[n + start..]);
                 simd.store(wrapped, &mut sequence[start..]);
             }
-            sequence[n] = single.add(&b[0], &single.mul(&u, &b[n - 1]));
+            sequence[n] = single.add(&b[0], &u.times(single, &b[n - 1]));
             let constant = constant_of_product(single, &w, [factors, b]);
             self.store(&self.sums([Terms::Sliding { factors, rows: &sequence[1..] }]), product);
             product[0] = constant;
@@ -132,6 +133,7 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
         self.degree
     }
 
+    /// As [`vector_starts`](super::vector_starts), in a form that unrolls for an exact `V`.
     #[inline(always)]
     fn starts(&self) -> impl Iterator<Item = usize> {
         let n = self.degree();
@@ -147,11 +149,13 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
         }
     }
 
-    /// AVX2's registers hold the sums for three vectors, or with a spare bit in p for four.
+    /// AVX2's registers hold the sums for two vectors. With a spare bit in p they hold four, or
+    /// three beside a matrix.
     #[inline(always)]
     fn sums<const T: usize>(&self, terms: [Terms<'_>; T]) -> [S::Vector; V] {
         let n = self.degree();
-        if const { V < MOST_EXACT || V == MOST_EXACT && !FULL } {
+        self.lanes.simd.align_spills();
+        if const { V <= 2 || !FULL && (V == 3 || V == 4 && T == 1) } {
             let mut starts = [0; V];
             starts.iter_mut().zip(self.starts()).for_each(|(place, start)| *place = start);
             return self.lanes.combination_that::<true, T, V>(terms, starts);
