@@ -87,7 +87,10 @@ pub(in crate::curve) fn in_lanes(model: &Model) -> Option<Arc<dyn Multiplier>> {
     match model.form {
         Form::Short => {
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            first_of!(short(model): Port::<InLanes<Vectors, 6>>::plain, padded_lanes);
+            {
+                first_of!(short(model): Port::<InLanes<Vectors, 5>>::plain, Port::<InLanes<Vectors, 6>>::plain);
+                first_of!(short(model): Port::<InLanes<Vectors, 7>>::plain, Port::<InLanes<Vectors, 8>>::plain, padded_lanes);
+            }
             #[cfg(target_arch = "x86_64")]
             {
                 first_of!(short(model): Port::<InLanes<Avx512, 5>>::plain, Port::<InLanes<Avx512, 6>>::plain);
