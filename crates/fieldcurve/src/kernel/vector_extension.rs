@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::{cast_slice, cast_slice_mut};
 use fieldcurve_core::arch::Simd;
 use fieldcurve_core::field::{Field, LanePrime};
-use fieldcurve_core::internals::Spanning;
+use fieldcurve_core::internals::{LinearTail, Spanning};
 
 use super::arithmetic::{Arithmetic, places};
 use super::storage::look_up;
@@ -23,8 +23,7 @@ pub(super) struct VectorExtension<S: Simd, const FULL: bool, const V: usize> {
 
 enum Tail {
     Binomial(u32),
-    /// Lowest degree first.
-    Linear([u32; 2]),
+    Linear(LinearTail),
     /// z^n to z^(2n-2), reduced.
     Powers(Vec<u32>),
 }
@@ -53,7 +52,7 @@ impl<S: Simd, const FULL: bool, const V: usize> VectorExtension<S, FULL, V> {
         let powers = std::iter::successors(Some(tail.to_vec()), times_z).take(degree - 1);
         let tail = match terms {
             0 => Tail::Binomial(tail[0]),
-            _ if is_linear => Tail::Linear([tail[0], tail[1]]),
+            _ if is_linear => Tail::Linear(LinearTail::new(&single, tail[1], tail[0])),
             _ => Tail::Powers(powers.flatten().collect()),
         };
         Some(Arc::new(Self { coefficients, products, degree, tail }))
@@ -65,7 +64,7 @@ impl<S: Simd, const FULL: bool, const V: usize> VectorExtension<S, FULL, V> {
         let (a, b, product) = (a.map(cast_slice), cast_slice(b), cast_slice_mut(product));
         match &self.tail {
             Tail::Binomial(w) => self.products.mul_binomial(*w, a, b, product),
-            Tail::Linear(tail) => self.products.mul_trinomial(*tail, a, b, product),
+            Tail::Linear(tail) => self.products.mul_trinomial(tail, a, b, product),
             Tail::Powers(powers) => self.products.mul_dense(powers, a, b, product),
         }
     }

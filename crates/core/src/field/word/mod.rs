@@ -10,7 +10,7 @@ mod spanning;
 pub use classical::{ClassicalPrime, WordReduction};
 pub use lanes::LanePrime;
 pub use single::WordPrime;
-pub use spanning::Spanning;
+pub use spanning::{LinearTail, Spanning};
 
 pub(super) use convolution::vector_starts;
 pub(super) use spanning::constant_of_product;

@@ -26,6 +26,19 @@ pub struct Spanning<S: Simd, const FULL: bool, const V: usize> {
     degree: usize,
 }
 
+/// u*z + w.
+pub struct LinearTail {
+    u: Constant<u32>,
+    w: u32,
+}
+
+impl LinearTail {
+    /// For two elements of `field`.
+    pub fn new(field: &WordPrime<u32>, u: u32, w: u32) -> Self {
+        Self { u: Constant::new(field, u), w }
+    }
+}
+
 /// The constant coefficient of a*b modulo z^n - u*z - w.
 #[inline(always)]
 pub(in crate::field) fn constant_of_product<L: Limb>(
@@ -73,7 +86,7 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
     /// rows slide as for a binomial, but for the constant coefficient, which is summed apart.
     pub fn mul_trinomial(
         &self,
-        [w, u]: [u32; 2],
+        LinearTail { u, w }: &LinearTail,
         a: Option<&[u32]>,
         b: &[u32],
         product: &mut [u32],
@@ -82,8 +95,7 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
         enter!(lanes, {
             let n = self.degree();
             let (factors, b) = (&a.unwrap_or(product)[..n], &b[..n]);
-            let u = Constant::new(single, u);
-            let (u_in_lanes, w_in_lanes) = (u.map(|&u| simd.splat(u)), simd.splat(w));
+            let (u_in_lanes, w_in_lanes) = (u.map(|&u| simd.splat(u)), simd.splat(*w));
             let mut scratch = [[lanes.zero(); V]; 3];
             let sequence: &mut [u32] = cast_slice_mut(&mut scratch);
             for start in self.starts() {
@@ -98,7 +110,7 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
                 simd.store(wrapped, &mut sequence[start..]);
             }
             sequence[n] = single.add(&b[0], &u.times(single, &b[n - 1]));
-            let constant = constant_of_product(single, &w, [factors, b]);
+            let constant = constant_of_product(single, w, [factors, b]);
             self.store(&self.sums([Terms::Sliding { factors, rows: &sequence[1..] }]), product);
             product[0] = constant;
         });

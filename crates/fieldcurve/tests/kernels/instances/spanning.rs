@@ -3,7 +3,7 @@
 use fieldcurve_core::Mask;
 use fieldcurve_core::arch::Simd;
 use fieldcurve_core::field::{Field, LanePrime, WordField, WordPrime};
-use fieldcurve_core::internals::Spanning;
+use fieldcurve_core::internals::{LinearTail, Spanning};
 
 use crate::samples::Random;
 
@@ -45,9 +45,10 @@ fn check_each_degree<S: Simd, const FULL: bool, const V: usize>(lanes: LanePrime
                 let powers = std::iter::successors(Some(tail.clone()), times_z);
                 let count = if terms == n { n - 1 } else { 1 };
                 let powers = words(&powers.take(count).flatten().collect::<Vec<_>>());
+                let linear = LinearTail::new(&single, powers[1], powers[0]);
                 let mul = |a: Option<&[u32]>, product: &mut [u32]| match terms {
                     1 => kernel.mul_binomial(powers[0], a, &words(b), product),
-                    2 => kernel.mul_trinomial([powers[0], powers[1]], a, &words(b), product),
+                    2 => kernel.mul_trinomial(&linear, a, &words(b), product),
                     _ => kernel.mul_dense(&powers, a, &words(b), product),
                 };
                 let (mut apart, mut in_place) = (vec![u32::MAX; n], words(a));
