@@ -141,6 +141,7 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
                 }
             };
         }
+        // One to four terms need no room, and leave a multiple of four.
         let first = terms.saturating_sub(1) % 4 + 1;
         unrolled!(i in 0..first.min(terms), at most 4 => add_term!(i));
         let mut done = first;
