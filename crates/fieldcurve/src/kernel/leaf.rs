@@ -135,7 +135,7 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
         let (a, b): (&[F::Element], &[F::Element]) = (cast_slice(a), cast_slice(b));
         enter!(self.0, {
             for (degree, sum) in (first..).zip(cast_slice_mut(part)) {
-                // The terms start at one end of `a` or of `b`, and stop at the other end of either.
+                // The terms of `contributors`, in fewer instructions: its range costs as much as a short sum.
                 let (a, b) = match degree.checked_sub(b.len()) {
                     None => (a, &b[..=degree]),
                     Some(beyond) => (a.get(beyond + 1..).unwrap_or_default(), b),

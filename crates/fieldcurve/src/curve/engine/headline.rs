@@ -58,8 +58,8 @@ pub(super) fn padded(kernel: &Kernel) -> Option<Port<Padded<Packed<8>, InRegiste
     Port::padded(kernel, |p| Some(Packed::new(LanePrime::new(Vectors::detect()?, p).ok()?, 1)))
 }
 
-/// Any of up to eight, in eight lanes.
-pub(super) fn padded_lanes(kernel: &Kernel) -> Option<Port<Padded<InLanes<Vectors, 8>, InMemory>>> {
+/// Any of up to four, in eight lanes.
+pub(super) fn padded_lanes(kernel: &Kernel) -> Option<Port<Padded<InLanes<Vectors, 4>, InMemory>>> {
     Port::padded(kernel, |p| {
         let base = LanePrime::new(Vectors::detect()?, p).ok()?;
         Some(Extension::fixed_binomial(base, base.one()))
