@@ -132,7 +132,21 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
     /// One copy of the long reduction serves every product.
     #[inline(never)]
     fn barrett_apart(&self, high: &[C::Word; N]) -> [C::Word; N] {
+        let limbs_with_terms = self.has_terms.iter().filter(|&&has_terms| has_terms).count();
+        if const { T == N } && 4 * limbs_with_terms >= 3 * N {
+            return enter!(self, self.dense_barrett(high));
+        }
         enter!(self, self.barrett(high))
+    }
+
+    /// As [`barrett`](Self::barrett), by halves of Karatsuba's products. The optimiser drops the other
+    /// halves, which leaves N^2/2 + 2N carry-less products for N^2 + N.
+    #[inline(always)]
+    fn dense_barrett(&self, high: &[C::Word; N]) -> [C::Word; N] {
+        let [reciprocal, tail] = [&self.reciprocal, &self.tail]
+            .map(|limbs| limbs.first_chunk().expect("the tail has N limbs"));
+        let quotient = self.add(high, &Columns::product(self.cpu, high, reciprocal).limbs(N));
+        Columns::product(self.cpu, &quotient, tail).limbs(0)
     }
 
     /// `high` * z^W modulo F by Barrett's reduction, which is exact for polynomials. Cost: `N + 1`

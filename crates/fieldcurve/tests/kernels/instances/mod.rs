@@ -69,6 +69,9 @@ const B131: &[usize] = &[131, 8, 3, 2, 0];
 /// The tail's top term is the lowest bit of its second limb.
 const B159: &[usize] = &[159, 31, 0];
 const B163: &[usize] = &[163, 7, 6, 3, 0];
+/// The tails of these two have terms in every limb.
+const B163_DENSE: &[usize] = &[163, 162, 130, 100, 70, 40, 27, 3, 0];
+const B256_DENSE: &[usize] = &[256, 255, 200, 170, 130, 100, 92, 1, 0];
 const B191: &[usize] = &[191, 9, 0];
 /// The reciprocal of `B191`, whose tail fills the limbs.
 const B191_REVERSED: &[usize] = &[191, 182, 0];
@@ -232,6 +235,8 @@ macro_rules! binary_fields {
         binary_field::<_, { limbs!(159) }, 2>(cpu, B159);
         binary_field::<_, { limbs!(163) }, { limbs!(64) }>(cpu, B163);
         binary_field::<_, { limbs!(191) }, { limbs!(191) }>(cpu, B191_REVERSED);
+        binary_field::<_, { limbs!(163) }, { limbs!(163) }>(cpu, B163_DENSE);
+        binary_field::<_, { limbs!(256) }, { limbs!(256) }>(cpu, B256_DENSE);
         let field = BinaryField::<_, { limbs!(233) }, { limbs!(128) }>::new(cpu, B233).unwrap();
         with_binary_curve(&field, &binary(B233));
         binary_field::<_, { limbs!(193) }, { limbs!(193) }>(cpu, &[193, 120, 0]);
