@@ -92,7 +92,7 @@ pub(crate) trait Arithmetic: Any + Send + Sync {
         gather_then_mul(self, (factors, a, sources), products);
     }
 
-    /// A `matrix` times the column `a`. It is square, but for the padding of its columns.
+    /// A `matrix` times the column `a`. One that is taken by columns is square, but for their padding.
     fn mul_matrix(&self, matrix: &[u8], a: &[u8], image: &mut [u8]) {
         matrix_by_rows(self, matrix, a, image);
     }
@@ -138,7 +138,7 @@ pub(super) fn matrix_by_rows<A: Arithmetic + ?Sized>(
     a: &[u8],
     image: &mut [u8],
 ) {
-    for (row, at) in places(matrix.len(), a.len()).zip(places(a.len(), ring.size())) {
+    for (row, at) in places(matrix.len(), a.len()).zip(places(image.len(), ring.size())) {
         ring.dot(&matrix[row], a, &mut image[at]);
     }
 }

@@ -348,9 +348,7 @@ fn polynomial_lanes(step: &Arc<Step>, product: ProductChoice) -> Option<Lanes> {
     if step.degree > 32 && matches!(step.subfield.0.word, Some(Word::Narrow(_))) {
         return None;
     }
-    let below = step.subfield.lanes()?.arithmetic.clone();
-    let broadcast = |constants: &[u8]| step.subfield.in_lanes().broadcast(constants);
-    step.lanes(Arc::new(Polynomials::new(step, product).in_lanes(below, broadcast)))
+    step.lanes(Arc::new(Polynomials::in_lanes(step, product)?))
 }
 
 fn quadratic_step(step: Step) -> (Parts, Arc<Step>) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::reduction::{Factor, Reduction};
 use super::{Step, karatsuba};
 use crate::kernel::arithmetic::{contributors, places, product_part_by_products, reverse};
-use crate::kernel::{Arithmetic, Buffer, with_scratch};
+use crate::kernel::{Arithmetic, with_scratch};
 
 /// How two polynomials of n coefficients are multiplied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,19 +63,17 @@ impl Polynomials {
         }
     }
 
-    /// The same over `lanes`, to whose form `broadcast` takes the subfield's elements.
-    pub(in crate::kernel) fn in_lanes(
-        &self,
-        lanes: Arc<dyn Arithmetic>,
-        broadcast: impl Fn(&[u8]) -> Buffer,
-    ) -> Self {
-        Self {
-            size: self.degree * lanes.size(),
+    /// The same in the lanes of the subfield, if it has any.
+    pub(in crate::kernel) fn in_lanes(step: &Step, product: Product) -> Option<Self> {
+        let (single, subfield) = (Self::new(step, product), &step.subfield);
+        let lanes = subfield.lanes()?.arithmetic.clone();
+        Some(Self {
+            size: step.degree * lanes.size(),
             coefficient_size: lanes.size(),
             subfield: lanes,
-            reduction: self.reduction.map(broadcast),
-            ..*self
-        }
+            reduction: single.reduction.in_lanes(subfield, step.degree),
+            ..single
+        })
     }
 
     fn mul_one(&self, a: &[u8], b: &[u8], product: &mut [u8], scratch: &mut [u8]) {

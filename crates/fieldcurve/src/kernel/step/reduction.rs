@@ -3,7 +3,7 @@
 use fieldcurve_core::field::Field;
 
 use super::Step;
-use crate::kernel::{Arithmetic, Buffer, Kernel, with_scratch};
+use crate::kernel::{Arithmetic, Buffer, Kernel, Word, with_scratch};
 
 /// A coefficient of the modulus, to multiply a row of coefficients by.
 #[derive(Clone)]
@@ -62,7 +62,12 @@ pub(super) enum Reduction {
     Sparse(Vec<(usize, Factor)>),
     /// Barrett's, with `reciprocal` = floor(z^2n / modulus) - z^n. Both have the tail's length.
     Barrett { tail: Buffer, reciprocal: Buffer },
+    /// Column j is the remainder of z^(n+j), and the rows stand end to end.
+    Matrix(Buffer),
 }
+
+/// A larger matrix, with each entry in every lane, would crowd the level 1 cache.
+const MOST_DEGREE_FOR_A_MATRIX: usize = 32;
 
 impl Reduction {
     pub(super) fn new(step: &Step) -> Self {
@@ -93,21 +98,48 @@ impl Reduction {
             reciprocal[i] = field.add(&reciprocal[i], &carried);
         }
         let joined = |coefficients: &[Buffer]| Buffer::joined(coefficients.iter().map(|c| &**c));
-        Self::Barrett { tail: joined(tail), reciprocal: joined(&reciprocal) }
+        let barrett = Self::Barrett { tail: joined(tail), reciprocal: joined(&reciprocal) };
+        // Vectors along a polynomial, as a 32-bit prime has them, take Barrett's short sums well.
+        let matrix = matches!(field.0.word, Some(Word::Wide(_))).then(|| barrett.matrix(field, n));
+        matrix.flatten().map_or(barrett, Self::Matrix)
     }
 
-    /// The same reduction with each constant converted, as for lanes.
-    pub(super) fn map(&self, convert: impl Fn(&[u8]) -> Buffer) -> Self {
+    /// The reduction in the lanes of the `field` of coefficients.
+    pub(super) fn in_lanes(&self, field: &Kernel, degree: usize) -> Self {
+        let convert = |constants: &[u8]| field.in_lanes().broadcast(constants);
         let term = |(exponent, factor): &(usize, Factor)| match factor {
             Factor::Other(value) => (*exponent, Factor::Other(convert(value))),
             small => (*exponent, small.clone()),
         };
         match self {
             Self::Sparse(terms) => Self::Sparse(terms.iter().map(term).collect()),
-            Self::Barrett { tail, reciprocal } => {
-                Self::Barrett { tail: convert(tail), reciprocal: convert(reciprocal) }
-            }
+            Self::Barrett { tail, reciprocal } => match self.matrix(field, degree) {
+                Some(matrix) => Self::Matrix(convert(&matrix)),
+                None => Self::Barrett { tail: convert(tail), reciprocal: convert(reciprocal) },
+            },
+            Self::Matrix(matrix) => Self::Matrix(convert(matrix)),
         }
+    }
+
+    /// The matrix, where it beats this. For a long tail it takes as many products as Barrett's
+    /// reduction, in half as many sums.
+    fn matrix(&self, field: &Kernel, degree: usize) -> Option<Buffer> {
+        let size = field.size();
+        let is_long =
+            matches!(self, Self::Barrett { tail, .. } if 4 * tail.len() > 3 * degree * size);
+        if !is_long || degree > MOST_DEGREE_FOR_A_MATRIX {
+            return None;
+        }
+        let column = |exponent: usize| {
+            let mut power = Buffer::zeroed((2 * degree - 1) * size);
+            power[exponent * size..][..size].copy_from_slice(&field.one());
+            Buffer::filled(degree * size, |to| {
+                self.reduce(field.arithmetic(), degree, &mut power, to)
+            })
+        };
+        let columns: Vec<_> = (degree..2 * degree - 1).map(column).collect();
+        let row = |i| columns.iter().map(move |column| &column[i * size..][..size]);
+        Some(Buffer::joined((0..degree).flat_map(row)))
     }
 
     /// Reduces the 2n - 1 coefficients of `product`, which it spoils, to the n of `remainder`.
@@ -145,6 +177,10 @@ impl Reduction {
                 field.add_assign(&mut quotient[..correction.len()], correction);
                 field.product_part(tail, quotient, 0, remainder);
                 field.add_assign(remainder, product);
+            }
+            Self::Matrix(matrix) => {
+                field.mul_matrix(matrix, &product[low..], remainder);
+                field.add_assign(remainder, &product[..low]);
             }
         }
     }
