@@ -66,7 +66,9 @@ pub mod internals {
     pub use crate::curve::invariants::Invariants;
     pub use crate::curve::recoding::*;
     pub use crate::curve::split::{Split, mul as mul_split};
-    pub use crate::field::binary::slices as carryless;
+    pub use crate::field::binary::{ShortBinaryLanes, slices as carryless};
+    #[cfg(target_arch = "x86_64")]
+    pub use crate::field::digit::EagerLanePrime;
     pub use crate::field::digit::{WideConvolution, WidePackedExtension};
     pub use crate::field::itoh_tsujii::conjugate_product;
     pub use crate::field::power::sliding_window_vartime;

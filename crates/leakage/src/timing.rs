@@ -56,9 +56,11 @@ fn control(bench: (&mut CtRunner, &mut BenchRng)) {
 }
 
 pub fn run() {
-    let benches: [(_, BenchFn); 11] = [
+    let benches: [(_, BenchFn); 13] = [
         ("binary lanes", |runner, random| products("GF(2^233)", (runner, random))),
         ("long prime lanes", |runner, random| products("GF(2^255-19)", (runner, random))),
+        ("short binary lanes", |runner, random| products("aes", (runner, random))),
+        ("floating-point lanes", |runner, random| products("GF(2^51-129)", (runner, random))),
         ("64-bit lanes", |runner, random| products("goldilocks5", (runner, random))),
         ("32-bit lanes", |runner, random| products("babybear4", (runner, random))),
         ("ECDH on ecgfp5", |runner, random| exchanges("ecgfp5", (runner, random))),

@@ -25,6 +25,9 @@ mod x86_64;
 pub use aarch64::{Neon, Pmull};
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]
+#[doc(hidden)]
+pub use x86_64::Fma;
+#[cfg(target_arch = "x86_64")]
 pub use x86_64::{Avx2, Avx512, HalfIfma, Ifma, Mulx, Pclmul, Vpclmul};
 
 pub(crate) use primitives::{CarrylessOps, DigitOps, MultiplierOps, SimdOps};

@@ -1,7 +1,5 @@
 //! The change of basis of a binary tower, by tables. It indexes on its input, as arrays are public.
 
-use bytemuck::cast_slice;
-
 use super::Form;
 use crate::field::FiniteField;
 use crate::kernel::{Buffer, read_bits};
@@ -20,10 +18,10 @@ impl BitMap {
     /// For a field whose blocks are words: the maps from digits to an element's words, and back.
     pub(super) fn both_ways(field: &FiniteField) -> Option<[Self; 2]> {
         let (kernel, layout, digits) = (field.kernel(), field.blocks(), Form::Digits.width(field));
-        let words = layout.size / layout.lanes / 8;
+        let words = layout.rows();
         if !field.definition().is_binary()
             || kernel.is_chosen()
-            || layout.word() != 8
+            || !matches!(layout.word(), 2 | 8)
             || words > MOST_WORDS
         {
             return None;
@@ -33,11 +31,13 @@ impl BitMap {
             let (mut block, mut within) = (Buffer::zeroed(layout.size), vec![0; digits]);
             read_bits(unit, 0, field.degree(), &mut within);
             layout.set(&mut block, 0, &kernel.import(&within));
-            cast_slice(&block).iter().step_by(layout.lanes).copied().collect()
+            let mut image = vec![0; words];
+            field.read_columns(&block, &mut image);
+            image
         });
         let to_digits = Self::new((words, digits), &|unit| {
-            let block: Vec<_> = unit.iter().flat_map(|&word| vec![word; layout.lanes]).collect();
-            kernel.export(&layout.get(&Buffer::copy_of(cast_slice(&block)), 0))
+            let block = Buffer::filled(layout.size, |block| field.write_columns(unit, block));
+            kernel.export(&layout.get(&block, 0))
         });
         Some([to_words, to_digits])
     }

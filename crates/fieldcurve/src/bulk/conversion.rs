@@ -25,10 +25,10 @@ enum Way {
 
 impl Conversion {
     pub(crate) fn new(field: &FiniteField) -> Self {
-        let flat = field
-            .kernel()
-            .polynomial_bits()
-            .map(|bits| Way::Polynomials { shift: bits - field.degree() });
+        let is_reduced = field.blocks().word() == size_of::<u16>();
+        let shift = |bits| if is_reduced { 0 } else { bits - field.degree() };
+        let flat =
+            field.kernel().polynomial_bits().map(|bits| Way::Polynomials { shift: shift(bits) });
         let way = flat
             .or_else(|| Planes::new(field).map(Way::Planes))
             .or_else(|| BitMap::both_ways(field).map(Way::Bits));
@@ -84,7 +84,7 @@ impl FiniteField {
                 }
             }
             Way::Bits([_, to_digits]) => {
-                let mut words = vec![0; blocks.len() / 8];
+                let mut words = vec![0; blocks.len() / layout.word()];
                 self.read_columns(blocks, &mut words);
                 digits.copy_from_slice(&to_digits.apply_vartime(&words)[..digits.len()]);
             }
@@ -112,7 +112,7 @@ impl FiniteField {
     /// the blocks.
     #[inline(always)]
     fn columns(&self, count: usize, mut visit: impl FnMut(usize, usize)) {
-        let (lanes, rows) = (self.lanes(), self.blocks().size / self.lanes() / 8);
+        let (lanes, rows) = (self.lanes(), self.blocks().rows());
         if lanes == 1 || rows == 1 {
             return (0..count).for_each(|place| visit(place, place));
         }
@@ -126,12 +126,21 @@ impl FiniteField {
         }
     }
 
-    fn write_columns(&self, words: &[u64], blocks: &mut [u8]) {
+    /// For a binary field, whose blocks have words of 16 bits or of 64.
+    pub(super) fn write_columns(&self, words: &[u64], blocks: &mut [u8]) {
+        if self.blocks().word() == size_of::<u16>() {
+            let blocks = cast_slice_mut(blocks);
+            return self.columns(words.len(), |plain, packed| blocks[packed] = words[plain] as u16);
+        }
         let blocks = cast_slice_mut(blocks);
         self.columns(words.len(), |plain, packed| blocks[packed] = words[plain]);
     }
 
-    fn read_columns(&self, blocks: &[u8], words: &mut [u64]) {
+    pub(super) fn read_columns(&self, blocks: &[u8], words: &mut [u64]) {
+        if self.blocks().word() == size_of::<u16>() {
+            let blocks = cast_slice::<_, u16>(blocks);
+            return self.columns(words.len(), |plain, packed| words[plain] = blocks[packed].into());
+        }
         let blocks = cast_slice(blocks);
         self.columns(words.len(), |plain, packed| words[plain] = blocks[packed]);
     }

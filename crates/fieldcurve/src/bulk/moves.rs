@@ -16,8 +16,7 @@ pub(super) struct Mover {
 
 impl Mover {
     pub(super) fn new(blocks: Blocks<'_>) -> Self {
-        let word = blocks.word();
-        let rows = blocks.size / blocks.lanes / word;
+        let (word, rows) = (blocks.word(), blocks.rows());
         // Blocks of one row are plain words end to end.
         Self { word, rows, lanes: if rows == 1 { 1 } else { blocks.lanes } }
     }
@@ -28,6 +27,7 @@ impl Mover {
         match self.word {
             8 => self.copy_as::<u64>(cast_slice(from), source, cast_slice_mut(to), target),
             4 => self.copy_as::<u32>(cast_slice(from), source, cast_slice_mut(to), target),
+            2 => self.copy_as::<u16>(cast_slice(from), source, cast_slice_mut(to), target),
             _ => self.copy_as(from, source, to, target),
         }
     }

@@ -23,7 +23,7 @@ pub(super) struct Lanes {
     pub(super) arithmetic: Arc<dyn Arithmetic>,
     pub(super) count: usize,
     pub(super) packing: Arc<dyn Packing>,
-    /// Below this degree over GF(p) single elements are faster, and these only serve a step above.
+    /// Below this degree over GF(p) there is a faster way, and these only serve a step above.
     pub(super) least_degree: usize,
 }
 
@@ -39,6 +39,17 @@ pub(super) trait Packing: Send + Sync {
 }
 
 impl Lanes {
+    /// Those of a kernel of the core.
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    pub(super) fn of<F: super::leaf::Plain, const WORD: bool>(
+        field: F,
+        packing: impl Packing + 'static,
+    ) -> Self {
+        let (arithmetic, packing) =
+            (Arc::new(super::leaf::Leaf::<_, WORD>(field)), Arc::new(packing));
+        Self { arithmetic, count: F::Mask::LANES, packing, least_degree: 1 }
+    }
+
     /// For an arithmetic in which each word `W` of an element becomes a vector.
     pub(super) fn transposed<W: Pod + Send + Sync>(
         arithmetic: Arc<dyn Arithmetic>,
@@ -82,10 +93,12 @@ pub(crate) struct Blocks<'a> {
 impl Kernel {
     /// The fastest layout for many elements.
     pub(crate) fn blocks(&self) -> Blocks<'_> {
-        match self.lanes() {
-            Some(lanes) if self.degree() < lanes.least_degree => self.singles(),
-            _ => self.in_lanes(),
-        }
+        self.blocks_of(self.fastest_lanes())
+    }
+
+    fn fastest_lanes(&self) -> Option<&Lanes> {
+        let lanes = self.lanes().filter(|lanes| self.degree() >= lanes.least_degree);
+        lanes.or(self.0.own_lanes.as_ref())
     }
 
     /// The layout for a field with the mask `M`.
@@ -99,7 +112,7 @@ impl Kernel {
         capacity: usize,
     ) -> Option<(Blocks<'_>, Arc<dyn Arithmetic>)> {
         let blocks = self.blocks_for::<M>();
-        let lanes = self.lanes().filter(|_| M::LANES > 1);
+        let lanes = self.fastest_lanes().filter(|_| M::LANES > 1);
         let arithmetic = lanes.map_or(&self.0.arithmetic, |lanes| &lanes.arithmetic);
         (blocks.lanes == M::LANES && blocks.size <= capacity).then(|| (blocks, arithmetic.clone()))
     }
@@ -109,9 +122,13 @@ impl Kernel {
         Blocks { field: self, packing: None, arithmetic, lanes: 1, size }
     }
 
-    /// The layout of this field's lanes, if it has any.
+    /// The layout of the lanes that a step above is made from, if there are any.
     pub(super) fn in_lanes(&self) -> Blocks<'_> {
-        self.lanes().map_or(self.singles(), |Lanes { arithmetic, count, packing, .. }| Blocks {
+        self.blocks_of(self.lanes())
+    }
+
+    fn blocks_of<'a>(&'a self, lanes: Option<&'a Lanes>) -> Blocks<'a> {
+        lanes.map_or(self.singles(), |Lanes { arithmetic, count, packing, .. }| Blocks {
             field: self,
             packing: Some(&**packing),
             arithmetic: &**arithmetic,
@@ -127,10 +144,15 @@ impl Blocks<'_> {
         length.div_ceil(self.lanes) * self.size
     }
 
-    /// The bytes of the words that an element moves in: 8, 4 or 1.
+    /// The bytes of the words that an element moves in: 8, 4, 2 or 1.
     pub(crate) fn word(self) -> usize {
         let dividing = || [8, 4].into_iter().find(|&word| self.size.is_multiple_of(word));
         self.packing.map(Packing::word).or_else(dividing).unwrap_or(1)
+    }
+
+    /// The words of one element.
+    pub(crate) fn rows(self) -> usize {
+        self.size / self.lanes / self.word()
     }
 
     pub(crate) fn get(self, blocks: &[u8], index: usize) -> Buffer {

@@ -23,14 +23,19 @@ impl<F: Field<Element: Pod> + Send + Sync + 'static> Plain for F {}
 #[derive(Clone)]
 pub(crate) struct Leaf<F, const WORD: bool = false>(pub(crate) F);
 
-/// Sets each element of `$results` to `$result`, an expression of it and of those of the operands.
+/// Sets each element of `$results` to `$result`, an expression of the `$field`, of that element and of
+/// those of the operands.
 macro_rules! for_each_element {
-    ($field:expr, $results:ident $(, $operand:ident)* => $result:expr) => {{
+    ($leaf:expr, $field:ident, $results:ident $(, $operand:ident)* => $result:expr) => {{
         let $results = cast_slice_mut::<u8, F::Element>($results);
         $(let $operand = &cast_slice::<u8, F::Element>($operand)[..$results.len()];)*
-        enter!($field, for (i, $results) in $results.iter_mut().enumerate() {
-            $(let $operand = &$operand[i];)*
-            *$results = $result;
+        enter!($leaf.0, {
+            // No result can overwrite a copy, so its few constants stay in registers.
+            let $field = if const { WORD } { &$leaf.0.clone() } else { &$leaf.0 };
+            for (i, $results) in $results.iter_mut().enumerate() {
+                $(let $operand = &$operand[i];)*
+                *$results = $result;
+            }
         })
     }};
 }
@@ -42,24 +47,24 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
     }
 
     fn add_assign(&self, a: &mut [u8], b: &[u8]) {
-        for_each_element!(self.0, a, b => self.0.add(a, b));
+        for_each_element!(self, field, a, b => field.add(a, b));
     }
 
     fn sub_assign(&self, a: &mut [u8], b: &[u8]) {
-        for_each_element!(self.0, a, b => self.0.sub(a, b));
+        for_each_element!(self, field, a, b => field.sub(a, b));
     }
 
     fn add(&self, a: &[u8], b: &[u8], sums: &mut [u8]) {
-        for_each_element!(self.0, sums, a, b => self.0.add(a, b));
+        for_each_element!(self, field, sums, a, b => field.add(a, b));
     }
 
     fn sub(&self, a: &[u8], b: &[u8], differences: &mut [u8]) {
-        for_each_element!(self.0, differences, a, b => self.0.sub(a, b));
+        for_each_element!(self, field, differences, a, b => field.sub(a, b));
     }
 
     fn assign_lanes(&self, lanes: u32, a: &mut [u8], b: &[u8]) {
         let mask = F::Mask::from_bits(lanes);
-        for_each_element!(self.0, a, b => self.0.select(mask, b, a));
+        for_each_element!(self, field, a, b => field.select(mask, b, a));
     }
 
     fn invert(&self, block: &[u8], inverse: &mut [u8]) -> bool {
@@ -84,7 +89,7 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
 
     #[inline(never)]
     fn mul(&self, a: &[u8], b: &[u8], products: &mut [u8]) {
-        for_each_element!(self.0, products, a, b => self.0.mul(a, b));
+        for_each_element!(self, field, products, a, b => field.mul(a, b));
     }
 
     fn mul_in_place(&self, a: &mut [u8], b: &[u8]) {
@@ -96,7 +101,7 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
     }
 
     fn square(&self, a: &[u8], squares: &mut [u8]) {
-        for_each_element!(self.0, squares, a => self.0.square(a));
+        for_each_element!(self, field, squares, a => field.square(a));
     }
 
     fn zero_lanes(&self, a: &[u8]) -> u32 {
@@ -106,7 +111,7 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
     fn scale(&self, factor: &[u8], a: &[u8], products: &mut [u8]) {
         if const { WORD } {
             let factor = bytemuck::from_bytes(factor);
-            return for_each_element!(self.0, products, a => self.0.mul(factor, a));
+            return for_each_element!(self, field, products, a => field.mul(factor, a));
         }
         scale_by_products::<dyn Arithmetic>(self, factor, a, products);
     }
@@ -155,7 +160,7 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
         let (mut rows, a): (&[F::Element], &[F::Element]) = (cast_slice(matrix), cast_slice(a));
         enter!(self.0, {
             for sum in cast_slice_mut(image) {
-                let row = rows.split_off(..a.len()).expect("the matrix is square");
+                let row = rows.split_off(..a.len()).expect("each sum has a row");
                 *sum = self.0.sum_of_products::<{ usize::MAX }>(a.len(), |i| (&row[i], &a[i]));
             }
         });
@@ -166,8 +171,8 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
             return gather_then_mul::<dyn Arithmetic>(self, (factors, a, sources), products);
         }
         let (a, mut sources): (&[F::Element], _) = (cast_slice(a), sources.iter());
-        for_each_element!(self.0, products, factors => {
-            self.0.mul(factors, &a[*sources.next().expect("each factor has one")])
+        for_each_element!(self, field, products, factors => {
+            field.mul(factors, &a[*sources.next().expect("each factor has one")])
         });
     }
 

@@ -122,6 +122,8 @@ struct Parts {
     word: Option<Word>,
     /// The same arithmetic on blocks of lanes, if there is such a kernel.
     lanes: Option<Lanes>,
+    /// Lanes for arrays of this field alone, where the others only serve a step above.
+    own_lanes: Option<Lanes>,
     /// The time of a Frobenius map over that of a product, roughly.
     frobenius_cost: f64,
     /// The same for an inversion.
@@ -162,6 +164,7 @@ impl Parts {
             instructions: <Portable>::NAME,
             word: None,
             lanes: None,
+            own_lanes: None,
             frobenius_cost: 1.0,
             is_chosen: false,
         }

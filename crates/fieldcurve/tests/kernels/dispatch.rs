@@ -46,13 +46,15 @@ fn lanes_are_used_where_the_processor_has_them() {
     let vectors = avx2 || cfg!(target_arch = "aarch64");
 
     let words = &["m31", "qm31", "tower-5b", "oef-5", "oef-13", "paff-large-32"];
-    let expectations: [(_, &[_], _, _); 7] = [
+    let expectations: [(_, &[_], _, _); 9] = [
         (Backend::Auto, words, vectors, if ifma { 16 } else { 8 }),
         (Backend::Avx2, words, vectors, 8),
-        (Backend::Auto, &["goldilocks", "oef-1", "oef-2", "GF(2^521-1)[i]/(i^2+1)"], ifma, 8),
-        (Backend::Auto, &["aes", "composite-176", "GF(2^571)[u]/(u^2+u+1)"], vpclmulqdq, 4),
-        (Backend::Avx2, &["goldilocks5", "oef-3", "GF((2^61-1)^9)"], avx2, 4),
-        (Backend::Avx2, &["goldilocks", "goldilocks2", "oef-1"], true, 1),
+        (Backend::Auto, &["goldilocks2", "GF(2^127-1)", "GF(2^521-1)[i]/(i^2+1)"], ifma, 8),
+        (Backend::Auto, &["goldilocks", "oef-1", "oef-2"], avx2, if ifma { 8 } else { 4 }),
+        (Backend::Auto, &["aes", "GF(2^16)"], vectors, 16),
+        (Backend::Auto, &["GF(2^17)", "composite-176", "GF(2^571)[u]/(u^2+u+1)"], vpclmulqdq, 4),
+        (Backend::Avx2, &["goldilocks", "goldilocks5", "oef-3", "GF((2^61-1)^9)"], avx2, 4),
+        (Backend::Avx2, &["goldilocks2", "GF(2^127-1)"], true, 1),
         (Backend::Portable, &["m31", "goldilocks5", "oef-1", "aes"], true, 1),
     ];
     for (backend, notations, is_present, lanes) in expectations {
@@ -63,7 +65,11 @@ fn lanes_are_used_where_the_processor_has_them() {
     }
     for (name, _) in Curve::catalogue().take(30) {
         let curve = Curve::named(name).unwrap();
-        assert_eq!(curve.kernel().lanes, curve.field().lanes(), "{name}");
+        let lanes = match (curve.field().degree(), curve.field().lanes()) {
+            (1, 4) => 1,
+            (_, lanes) => lanes,
+        };
+        assert_eq!(curve.kernel().lanes, lanes, "{name}");
     }
 }
 

@@ -8,7 +8,7 @@ use fieldcurve_oracle::Gp;
 use crate::field;
 
 /// Every kind of lanes, every shape of modulus in them, and fields that have none.
-const FIELDS: [&str; 34] = [
+const FIELDS: [&str; 43] = [
     "m31",
     "GF(2^32-5)",
     "goldilocks",
@@ -40,6 +40,15 @@ const FIELDS: [&str; 34] = [
     "GF(2^521-1)[i]/(i^2+1)",
     "GF(2^607-1)",
     "GF(2^127-1)[i]/(i^2+1)[v]/(v^3-5)",
+    "GF(2^51-129)",
+    "GF(2^61-1)",
+    "GF(2^89-1)[i]/(i^2+1)",
+    "GF(65521)[z]/(z^9+z^8+2*z^7+3*z^6+4*z^5+5*z^4+6*z^3+7*z^2+8*z+7)",
+    "GF(2^61-1)[z]/(z^13+z^12+2*z^11+3*z^10+4*z^8+5*z^6+6*z^4+7*z^2+8*z+2)",
+    "GF(2^2)",
+    "GF(2^16)",
+    "GF(2^2)[u]/(u^2+u+z)",
+    "GF(2^8)[u]/(u^73+u^25+1)",
     "GF(2^8)",
     "GF(2)[z]/(z^127+z^63+1)[u]/(u^2+u+1)",
     "GF(2^571)[u]/(u^2+u+1)",
@@ -110,13 +119,15 @@ fn arrays_of_any_length() {
     }
 }
 
-/// A prime just above and just below each number of 52-bit digits, and each number of limbs.
+/// A prime just above and just below each length at which the lanes change, and each number of limbs.
 #[test]
 fn every_size_of_lanes() {
     let Some(mut gp) = Gp::for_test() else { return };
-    for digits in 1..=12 {
-        for p in [format!("nextprime(2^(52*{digits}))"), format!("precprime(2^(52*{digits}))")] {
-            check(&field(&format!("GF({})", gp.number(&p))), 9);
+    let in_ifma = (1..=12).map(|digits| (Backend::Auto, 52 * digits));
+    let in_avx2 = [32, 51, 62, 64, 84, 112, 128, 140, 168].map(|bits| (Backend::Avx2, bits));
+    for (backend, bits) in in_ifma.chain(in_avx2) {
+        for p in [format!("nextprime(2^{bits})"), format!("precprime(2^{bits})")] {
+            check(&FiniteField::on(&format!("GF({})", gp.number(&p)), backend).unwrap(), 9);
         }
     }
     (1..=9).for_each(|limbs| check(&field(&format!("GF(2^{})", 64 * limbs - 1)), 9));

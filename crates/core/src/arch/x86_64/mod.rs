@@ -56,6 +56,7 @@ macro_rules! operations_in_assembly {
 mod avx2;
 mod avx2_digits;
 mod avx512;
+mod fma;
 mod ifma;
 mod mulx;
 mod pair;
@@ -64,6 +65,7 @@ mod vpclmul;
 
 pub use avx2::Avx2;
 pub use avx512::Avx512;
+pub use fma::Fma;
 pub use ifma::{HalfIfma, Ifma};
 pub use mulx::Mulx;
 pub use pclmul::Pclmul;

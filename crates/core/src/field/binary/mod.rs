@@ -5,9 +5,11 @@ mod modulus;
 mod pairs;
 mod quadratic;
 mod reduction;
+mod short;
 pub mod slices;
 
 pub use quadratic::BinaryQuadratic;
+pub use short::ShortBinaryLanes;
 
 use self::modulus::Modulus;
 use self::pairs::InPairs;

@@ -4,12 +4,16 @@
 //! carries until the end. The residue x is kept as x*R mod p, where R is the range of `D` digits.
 
 mod convolution;
+#[cfg(target_arch = "x86_64")]
+mod eager;
 mod long;
 mod packed;
 mod sum;
 mod wide;
 
 pub use convolution::WideConvolution;
+#[cfg(target_arch = "x86_64")]
+pub use eager::EagerLanePrime;
 pub use long::LongLanePrime;
 pub use packed::WidePackedExtension;
 pub use wide::WideLanePrime;

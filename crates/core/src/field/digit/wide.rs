@@ -15,7 +15,7 @@ use crate::unroll::unrolled;
 pub struct WideLanePrime<S: DigitSimd, const D: usize> {
     pub(super) modulus: Modulus<S, D>,
     pub(super) p: S::Vector,
-    single: WordPrime<u64>,
+    pub(super) single: WordPrime<u64>,
     /// R and 1/R, as elements of `single`.
     scales: [u64; 2],
 }

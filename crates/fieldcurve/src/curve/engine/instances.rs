@@ -99,7 +99,12 @@ pub(in crate::curve) fn in_lanes(model: &Model) -> Option<Arc<dyn Multiplier>> {
             }
             first_of!(short(model): blocks::<8, 448>, blocks::<8, 768>);
             #[cfg(target_arch = "x86_64")]
-            first_of!(short(model): blocks::<16, 832>, blocks::<4, 256>);
+            first_of!(short(model): blocks::<16, 832>);
+            // In a prime field, four lanes do not repay the calls.
+            #[cfg(target_arch = "x86_64")]
+            if model.kernel().degree() > 1 {
+                first_of!(short(model): blocks::<4, 256>);
+            }
         }
         #[cfg(target_arch = "x86_64")]
         Form::Binary => {

@@ -18,6 +18,8 @@ use fieldcurve_core::internals::{ClassicalPrime, WordReduction, conjugate_produc
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 
+#[cfg(target_arch = "x86_64")]
+use self::x86_64::with_digit_lanes;
 use super::binary::WideBinary;
 use super::leaf::{Leaf, Plain};
 use super::step::Step;
@@ -97,11 +99,6 @@ pub(super) fn prime(p: &BigUint, backend: Backend, any_form: bool) -> Parts {
     #[cfg(not(target_arch = "x86_64"))]
     let parts = several_words(PORTABLE, p, any_form);
     with_digit_lanes(parts.expect("p is odd, and within the limit"), backend)
-}
-
-#[cfg(target_arch = "x86_64")]
-fn with_digit_lanes(parts: Parts, backend: Backend) -> Parts {
-    Parts { lanes: x86_64::digit_lanes(&parts, backend), ..parts }
 }
 
 /// NEON's products of 32 bits would lose to those of whole words.

@@ -4,6 +4,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use bytemuck::Pod;
 use fieldcurve_core::Mask;
 #[cfg(target_arch = "x86_64")]
 use fieldcurve_core::arch::{Avx2 as Vectors, Pclmul as Clmul};
@@ -13,12 +14,13 @@ use fieldcurve_core::arch::{Neon as Vectors, Pmull as Clmul};
 use fieldcurve_core::field::{
     BinaryField, BinaryQuadratic, Extension, LanePrime, PackedExtension, WordField, WordPrime,
 };
+use fieldcurve_core::internals::ShortBinaryLanes;
 
 #[cfg(target_arch = "x86_64")]
 use super::x86_64;
 use super::{Specialised, Typed, TypedVisitor, array_of, for_size, ground, visit_if, wide_binary};
 use crate::definition::Modulus;
-use crate::kernel::binary::{BinaryLimbs, Coordinates};
+use crate::kernel::binary::{BinaryLimbs, Coordinates, ShortPacking};
 use crate::kernel::leaf::{Leaf, Plain};
 use crate::kernel::vector_extension::VectorExtension;
 use crate::kernel::vector_words::VectorWords;
@@ -39,11 +41,14 @@ pub(super) fn allowed<C>(cpu: Option<C>, backend: Backend) -> Option<C> {
     cpu.filter(|_| backend != Backend::Portable)
 }
 
+/// For a prime field whose lanes hold an element in the same word `W` as its own kernel does.
+pub(super) fn same_words<W: Pod + Send + Sync, F: Plain>(field: F) -> Lanes {
+    Lanes::transposed::<W>(Arc::new(Leaf::<_, true>(field)), F::Mask::LANES)
+}
+
 fn word_lanes<S: Simd>(simd: S, p: u32) -> Option<Lanes> {
-    fn lanes<F: Plain>(field: F) -> Lanes {
-        Lanes::transposed::<u32>(Arc::new(Leaf::<_, true>(field)), F::Mask::LANES)
-    }
-    LanePrime::new(simd, p).map(lanes).or_else(|_| LanePrime::full(simd, p).map(lanes)).ok()
+    let with_a_spare_bit = LanePrime::new(simd, p).map(same_words::<u32, _>);
+    with_a_spare_bit.or_else(|_| LanePrime::full(simd, p).map(same_words::<u32, _>)).ok()
 }
 
 pub(super) fn with_vectors(
@@ -71,10 +76,17 @@ pub(super) fn binary(modulus: &Modulus, backend: Backend) -> Option<Parts> {
     for_size!(modulus.degree.div_ceil(64), N in [1, 2, 3, 4, 5, 6, 7, 8, 9] => {
         let field = BinaryLimbs(BinaryField::<_, N, N>::new(cpu, &exponents).ok()?);
         let description = format!("carry-less, {} bits, {}", 64 * N, Clmul::NAME);
-        let lanes = wider!(x86_64::binary_lanes::<N>(&exponents));
         let layout = Layout::new(2_u8.into(), modulus.degree);
-        Some(Parts { lanes, instructions: Clmul::NAME, ..ground(field, field.inversion(), layout, description) })
+        let parts = ground(field, field.inversion(), layout, description);
+        let lanes = short_binary_lanes(&parts, &exponents)
+            .or_else(|| wider!(x86_64::binary_lanes::<N>(&exponents)));
+        Some(Parts { lanes, instructions: Clmul::NAME, ..parts })
     })
+}
+
+fn short_binary_lanes(single: &Parts, exponents: &[usize]) -> Option<Lanes> {
+    let field = ShortBinaryLanes::new(Vectors::detect()?, exponents).ok()?;
+    Some(Lanes::of::<_, true>(field, ShortPacking(single.representation.clone())))
 }
 
 /// For a subfield whose modulus has these `exponents`, lowest first.

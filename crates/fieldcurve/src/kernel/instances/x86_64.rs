@@ -5,15 +5,17 @@ use std::any::Any;
 use std::sync::Arc;
 
 use bytemuck::cast_slice;
-use fieldcurve_core::Mask;
-use fieldcurve_core::arch::{Avx2, Avx512, Cpu, HalfIfma, Ifma, Mulx, ShuffleSimd, Vpclmul};
+use fieldcurve_core::arch::{
+    Avx2, Avx512, Cpu, DigitSimd, Fma, HalfIfma, Ifma, Mulx, ShuffleSimd, Vpclmul,
+};
 use fieldcurve_core::field::{
     BinaryField, Extension, Field, LanePrime, LongLanePrime, WideLanePrime, WordField, WordPrime,
 };
-use fieldcurve_core::internals::{WideConvolution, WidePackedExtension};
+use fieldcurve_core::internals::{EagerLanePrime, WideConvolution, WidePackedExtension};
+use fieldcurve_core::{Mask, ParameterError};
 use num_bigint::BigUint;
 
-use super::tuned::{allowed, extension_over, packed};
+use super::tuned::{allowed, extension_over, packed, same_words};
 use super::{
     PORTABLE, Specialised, Typed, TypedVisitor, array_of, for_size, montgomery, several_words,
     visit_if,
@@ -35,32 +37,59 @@ pub(super) fn avx512(backend: Backend) -> Option<Avx512> {
     by_default(Avx512::detect(), backend)
 }
 
-/// Lanes for a prime field of 33 to 624 bits.
-///
-/// AVX2's 32-bit products beat `mulx` only where many share a reduction: in an extension of a
-/// word, from degree 3.
-pub(super) fn digit_lanes(single: &Parts, backend: Backend) -> Option<Lanes> {
-    fn lanes<F: Plain, const WORD: bool>(single: &Parts, field: F, digit_bits: usize) -> Lanes {
-        let (one, count) = (field.one(), F::Mask::LANES);
-        let packing =
-            DigitPacking::new(single.clone().into(), count, digit_bits, bytemuck::bytes_of(&one));
-        let (arithmetic, packing) = (Arc::new(Leaf::<_, WORD>(field)), Arc::new(packing));
-        Lanes { arithmetic, count, packing, least_degree: 1 }
-    }
+/// A prime field of over 32 bits, with its lanes if it has any.
+pub(super) fn with_digit_lanes(single: Parts, backend: Backend) -> Parts {
     let p = &single.layout.characteristic;
-    match (by_default(Ifma::detect(), backend), u64::try_from(p).ok()) {
-        (Some(simd), Some(p)) => Some(lanes::<_, true>(single, WideInIfma::new(simd, p).ok()?, 64)),
-        (Some(simd), None) => {
-            for_size!(p.bits().div_ceil(52), D in [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] => {
-                let field = LongLanePrime::<_, D>::new(simd, &p.to_bytes_be()).ok()?;
-                Some(lanes::<_, false>(single, field, 52))
-            })
+    let (lanes, own_lanes) = match (by_default(Ifma::detect(), backend), u64::try_from(p)) {
+        (Some(simd), Ok(p)) => (word_lanes(&single, WideInIfma::new(simd, p)), None),
+        (Some(simd), Err(_)) => (long_lanes_in_ifma(&single, simd), None),
+        (None, Ok(p)) => {
+            (wide_lanes_in_avx2(&single, p, backend), eager_lanes(&single, p, backend))
         }
-        (None, p) => {
-            let field = WideInAvx2::new(allowed(Avx2::detect(), backend)?, p?).ok()?;
-            Some(Lanes { least_degree: 3, ..lanes::<_, true>(single, field, 64) })
-        }
-    }
+        (None, Err(_)) => (long_lanes_in_avx2(&single, backend), None),
+    };
+    Parts { lanes, own_lanes, ..single }
+}
+
+fn digit_lanes<F: Plain, const WORD: bool>(single: &Parts, field: F, digit_bits: usize) -> Lanes {
+    let (one, count) = (field.one(), F::Mask::LANES);
+    let packing =
+        DigitPacking::new(single.clone().into(), count, digit_bits, bytemuck::bytes_of(&one));
+    Lanes::of::<_, WORD>(field, packing)
+}
+
+fn word_lanes<F: Plain>(single: &Parts, field: Result<F, ParameterError>) -> Option<Lanes> {
+    Some(digit_lanes::<_, true>(single, field.ok()?, 64))
+}
+
+fn long_lanes<S: DigitSimd, const D: usize>(single: &Parts, simd: S, bits: usize) -> Option<Lanes> {
+    let field = LongLanePrime::<_, D>::new(simd, &single.layout.characteristic.to_bytes_be());
+    Some(digit_lanes::<_, false>(single, field.ok()?, bits))
+}
+
+fn long_lanes_in_ifma(single: &Parts, simd: Ifma) -> Option<Lanes> {
+    let digits = single.layout.characteristic.bits().div_ceil(52);
+    for_size!(digits, D in [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] => long_lanes::<_, D>(single, simd, 52))
+}
+
+/// Digits of 28 bits beat `mulx` where the top limb is far from full.
+fn long_lanes_in_avx2(single: &Parts, backend: Backend) -> Option<Lanes> {
+    let (simd, bits) = (allowed(Avx2::detect(), backend)?, single.layout.characteristic.bits());
+    let digits = Some(bits.div_ceil(28)).filter(|&digits| digits <= 2 * bits.div_ceil(64))?;
+    for_size!(digits, D in [3, 4, 5, 6] => long_lanes::<_, D>(single, simd, 28))
+}
+
+/// These pay where many products share a reduction.
+fn wide_lanes_in_avx2(single: &Parts, p: u64, backend: Backend) -> Option<Lanes> {
+    let lanes = word_lanes(single, WideInAvx2::new(allowed(Avx2::detect(), backend)?, p))?;
+    Some(Lanes { least_degree: 3, ..lanes })
+}
+
+fn eager_lanes(single: &Parts, p: u64, backend: Backend) -> Option<Lanes> {
+    let cpu = allowed(Fma::detect(), backend)?;
+    word_lanes(single, EagerLanePrime::<51>::new(cpu, p))
+        .or_else(|| EagerLanePrime::<62>::new(cpu, p).map(same_words::<u64, _>).ok())
+        .or_else(|| EagerLanePrime::<64>::new(cpu, p).map(same_words::<u64, _>).ok())
 }
 
 /// The portable code is a fallback here, and worth few instances.
@@ -149,7 +178,8 @@ pub(super) fn lane_extension(
 
 pub(super) fn visit<V: TypedVisitor>(arithmetic: &dyn Arithmetic, visitor: V) -> Typed<V> {
     visit_if!(arithmetic, visitor: Leaf<LanePrime<Avx512>, true>, Leaf<LanePrime<Avx512, true>, true>);
-    visit_if!(arithmetic, visitor: Leaf<WideInIfma, true>);
+    visit_if!(arithmetic, visitor: Leaf<WideInIfma, true>, Leaf<EagerLanePrime<51>, true>);
+    visit_if!(arithmetic, visitor: Leaf<EagerLanePrime<62>, true>, Leaf<EagerLanePrime<64>, true>);
     visit_if!(arithmetic, visitor: extensions of LanePrime<Avx512>, [2, 3, 4, 5, 6, 7, 8]);
     visit_if!(arithmetic, visitor: extensions of WideInIfma, [2, 3, 4, 5, 6, 7, 8]);
     visit_if!(arithmetic, visitor: extensions of WideInAvx2, [3, 4, 5, 6, 7, 8]);

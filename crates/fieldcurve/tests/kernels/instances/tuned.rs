@@ -6,6 +6,7 @@ use fieldcurve_core::arch::{Cpu, Simd};
 #[cfg(target_arch = "aarch64")]
 use fieldcurve_core::arch::{Neon as Vectors, Pmull as Clmul};
 use fieldcurve_core::field::{LanePrime, PackedExtension};
+use fieldcurve_core::internals::ShortBinaryLanes;
 use fieldcurve_oracle::with_instructions;
 
 use super::*;
@@ -63,13 +64,22 @@ fn carry_less_products() {
     binary_quadratic(cpu);
 }
 
+#[test]
+fn binary_fields_in_short_lanes() {
+    let Some(cpu) = with_instructions(Vectors::detect(), Vectors::NAME) else { return };
+    for exponents in [&[2, 1, 0], &[7, 6, 0], AES, &[9, 1, 0], &[15, 14, 0], &[16, 15, 13, 4, 0]] {
+        field_suite::check(&ShortBinaryLanes::new(cpu, exponents).unwrap(), &binary(exponents));
+    }
+    assert!(ShortBinaryLanes::new(cpu, &[17, 3, 0]).is_err());
+}
+
 #[cfg(target_arch = "x86_64")]
 mod x86_64 {
     use fieldcurve_core::arch::{
-        Avx2, Avx512, DigitSimd, HalfIfma, Ifma, Mulx, ShuffleSimd, Vpclmul,
+        Avx2, Avx512, DigitSimd, Fma, HalfIfma, Ifma, Mulx, ShuffleSimd, Vpclmul,
     };
     use fieldcurve_core::field::{LongLanePrime, WideLanePrime};
-    use fieldcurve_core::internals::WidePackedExtension;
+    use fieldcurve_core::internals::{EagerLanePrime, WidePackedExtension};
     use fieldcurve_oracle::on_this_processor;
 
     use super::*;
@@ -105,8 +115,27 @@ mod x86_64 {
     fn digits_in_avx2() {
         let Some(simd) = with_instructions(Avx2::detect(), "AVX2") else { return };
         wide_lanes::<_, 3>(simd);
+        long_lanes::<_, 3>(simd, &["2^64+13", "2^84-35"]);
         long_lanes::<_, 7>(simd, &PRIMES_TO_192_BITS);
         long_lanes::<_, 8>(simd, &[NIST[1]]);
+    }
+
+    /// The last prime of each list is the largest that fits.
+    #[test]
+    fn eager_products() {
+        fn check<const BITS: u32>(cpu: Fma, primes: &[&str]) {
+            for definition in primes.iter().map(|p| prime(p)) {
+                let field =
+                    EagerLanePrime::<BITS>::new(cpu, (&definition.order).try_into().unwrap());
+                field_suite::check(&field.unwrap(), &definition);
+            }
+        }
+        let Some(cpu) = with_instructions(Fma::detect(), "AVX2 and FMA") else { return };
+        check::<51>(cpu, &["3", "2^32+15", "2^50+55", "2^51-129"]);
+        check::<62>(cpu, &["3", "2^51+21", "2^61-1", "2^61+15", "2^62-57"]);
+        check::<64>(cpu, &["3", "2^62+135", "2^63+29", "2^64-2^32+1", "2^64-59"]);
+        assert!(EagerLanePrime::<51>::new(cpu, (1 << 51) + 21).is_err());
+        assert!(EagerLanePrime::<62>::new(cpu, (1 << 62) + 135).is_err());
     }
 
     #[test]

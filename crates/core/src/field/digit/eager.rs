@@ -1,0 +1,242 @@
+//! A vector of elements of a prime field of up to 64 bits, for lone products without IFMA.
+
+use super::WideLanePrime;
+use crate::arch::{Avx2, CpuOps, DigitOps, Fma};
+use crate::error::ParameterError;
+use crate::field::word::encoding_by_digits;
+use crate::field::{Encoding, Field, WordField, WordPrime, pow_vartime};
+use crate::limb::invert_odd;
+
+type Vector = <Avx2 as DigitOps>::Vector;
+
+/// GF(p) for any odd prime of at most `BITS` bits, one element in each lane.
+///
+/// [`WideLanePrime`] leaves room in its digits, which pays only where several products share a
+/// reduction. This kernel reduces each at once, and has a way for 51, for 62 and for 64 `BITS`. The
+/// residue x is kept as x*R mod p, where R is 1 for the first and 2^64 for the others. The portable
+/// twin is [`WordPrime<u64>`].
+#[derive(Clone, Copy)]
+pub struct EagerLanePrime<const BITS: u32> {
+    cpu: Fma,
+    /// For what does not depend on the radix, and for long sums.
+    lazy: WideLanePrime<Avx2, 3>,
+    /// 1/p: as a float, or modulo R.
+    p_inverse: Vector,
+    /// R and 1/R, as elements of the twin.
+    scales: [u64; 2],
+    /// The element that takes a sum of products from the radix of `lazy` to R.
+    correction: Vector,
+}
+
+impl<const BITS: u32> EagerLanePrime<BITS> {
+    const IS_IN_FLOATS: bool = BITS <= 51;
+
+    /// The field with `p` elements. If `p` is not prime, sums of products may be wrong too.
+    ///
+    /// # Errors
+    ///
+    /// If `p` is even, is 1, or is too long.
+    pub fn new(cpu: Fma, p: u64) -> Result<Self, ParameterError> {
+        let (simd, lazy) = (cpu.integers(), WideLanePrime::new(cpu.integers(), p)?);
+        if p.ilog2() >= BITS {
+            return Err(ParameterError::Size);
+        }
+        let single = lazy.single;
+        let (p_inverse, radix) = match Self::IS_IN_FLOATS {
+            true => ((1.0 / p as f64).to_bits(), 1),
+            false => (invert_odd(p), single.one()),
+        };
+        let scale = single.element(radix);
+        let (p_inverse, scales) = (simd.splat(p_inverse), [scale, single.invert(&scale)]);
+        Ok(Self { cpu, lazy, p_inverse, scales, correction: lazy.one() })
+    }
+
+    #[inline(always)]
+    fn single(&self) -> &WordPrime<u64> {
+        &self.lazy.single
+    }
+
+    /// Barrett's reduction, with an exact product in two floats. Cost: 14 instructions.
+    ///
+    /// The two roundings move the quotient by under p/2^52, so rounded to an integer it is within 1 of
+    /// a*b/p, and leaves a remainder in `-p..p`. The error of `high` is below 2^49, so both parts of
+    /// that remainder are exact. A zero among them is +0.
+    #[inline(always)]
+    fn mul_in_floats(&self, a: Vector, b: Vector) -> Vector {
+        let (floats, simd) = (self.cpu, self.cpu.integers());
+        // From here to its double, the low bits of a float count the integers.
+        let offset = simd.splat(((1_u64 << 52) as f64).to_bits());
+        let (a, b) =
+            (floats.sub(simd.or(a, offset), offset), floats.sub(simd.or(b, offset), offset));
+        let offset_p = simd.or(self.lazy.p, offset);
+        let high = floats.mul(a, b);
+        let quotient = floats.sub(floats.mul_add(high, self.p_inverse, offset), offset);
+        let rough = floats.mul_sub_from(quotient, floats.sub(offset_p, offset), high);
+        let remainder = floats.sub(rough, floats.mul_sub_from(a, b, high));
+        simd.sub(floats.add(remainder, floats.by_sign(offset, offset_p, remainder)), offset)
+    }
+
+    /// Montgomery's reduction in halves of 32 bits, for p below 2^62. Cost: 10 products and 16 other
+    /// instructions.
+    ///
+    /// Each round subtracts the multiple of p that agrees in the lowest half. The first takes under p from
+    /// the middle column, which therefore starts with p, and stays below 3p + 2^32.
+    #[inline(always)]
+    fn mul_with_spare_bits(&self, a: Vector, b: Vector) -> Vector {
+        let (simd, p) = (self.cpu.integers(), self.lazy.p);
+        let [low, first, second, top] = products_of_halves(simd, a, b);
+        let middle = simd.add(simd.add(first, second), simd.add(high(simd, low), p));
+        let middle = simd.sub(middle, self.multiple_below(low));
+        let remainder = simd.sub(simd.add(top, high(simd, middle)), self.multiple_below(middle));
+        self.cpu.by_sign(remainder, simd.add(remainder, p), remainder)
+    }
+
+    /// The same for any p, where no two products fit one lane. Cost: 10 products and 25 other
+    /// instructions.
+    #[inline(always)]
+    fn mul_in_full_words(&self, a: Vector, b: Vector) -> Vector {
+        let (simd, p) = (self.cpu.integers(), self.lazy.p);
+        let [low, first, second, top] = products_of_halves(simd, a, b);
+        let first = simd.add(first, high(simd, low));
+        let middle = simd.add(second, lower(simd, first));
+        let top = simd.add(simd.add(top, high(simd, first)), high(simd, middle));
+
+        // The high word of the multiple of p that agrees with the product in its low word.
+        let lesser = self.multiple_below(low);
+        let quotient = mul_halves(simd, simd.sub(middle, lesser), self.p_inverse);
+        let carry = high(simd, simd.add(mul_halves(simd, quotient, p), lower(simd, lesser)));
+        let greater = simd.add(mul_halves(simd, quotient, high(simd, p)), high(simd, lesser));
+        self.sub(&top, &simd.add(greater, carry))
+    }
+
+    /// floor(q*p / 2^32), for the q below 2^32 with which q*p agrees with `column` in its low half.
+    #[inline(always)]
+    fn multiple_below(&self, column: Vector) -> Vector {
+        let (simd, p) = (self.cpu.integers(), self.lazy.p);
+        let quotient = mul_halves(simd, column, self.p_inverse);
+        simd.add(
+            mul_halves(simd, quotient, high(simd, p)),
+            high(simd, mul_halves(simd, quotient, p)),
+        )
+    }
+}
+
+#[inline(always)]
+fn high(simd: Avx2, a: Vector) -> Vector {
+    simd.shift_down(a, 32)
+}
+
+#[inline(always)]
+fn lower(simd: Avx2, a: Vector) -> Vector {
+    simd.and(a, simd.splat(u32::MAX.into()))
+}
+
+/// The product of the low halves.
+#[inline(always)]
+fn mul_halves(simd: Avx2, a: Vector, b: Vector) -> Vector {
+    crate::arch::SimdOps::mul_even(simd, a, b)
+}
+
+/// Those of the low halves, of the two mixed pairs, and of the high halves.
+#[inline(always)]
+fn products_of_halves(simd: Avx2, a: Vector, b: Vector) -> [Vector; 4] {
+    // This move can be part of a load, which a shift cannot.
+    let a_high = crate::arch::SimdOps::odd_lanes(simd, a);
+    let b_high = crate::arch::SimdOps::odd_lanes(simd, b);
+    [
+        mul_halves(simd, a, b),
+        mul_halves(simd, a_high, b),
+        mul_halves(simd, a, b_high),
+        mul_halves(simd, a_high, b_high),
+    ]
+}
+
+impl<const BITS: u32> Field for EagerLanePrime<BITS> {
+    type Element = Vector;
+    type Mask = <Avx2 as DigitOps>::Mask;
+
+    #[inline(always)]
+    fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
+        self.cpu.enter(body)
+    }
+
+    #[inline(always)]
+    fn zero(&self) -> Vector {
+        self.lazy.zero()
+    }
+
+    #[inline(always)]
+    fn one(&self) -> Vector {
+        self.element(1)
+    }
+
+    #[inline(always)]
+    fn add(&self, a: &Vector, b: &Vector) -> Vector {
+        self.lazy.add(a, b)
+    }
+
+    #[inline(always)]
+    fn sub(&self, a: &Vector, b: &Vector) -> Vector {
+        self.lazy.sub(a, b)
+    }
+
+    #[inline(always)]
+    fn mul(&self, a: &Vector, b: &Vector) -> Vector {
+        enter!(self, {
+            if const { Self::IS_IN_FLOATS } {
+                self.mul_in_floats(*a, *b)
+            } else if const { BITS <= 62 } {
+                self.mul_with_spare_bits(*a, *b)
+            } else {
+                self.mul_in_full_words(*a, *b)
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn sum_of_products<'a, const MOST: usize>(
+        &self,
+        terms: usize,
+        factors: impl Fn(usize) -> (&'a Vector, &'a Vector),
+    ) -> Vector {
+        self.mul(&self.lazy.sum_of_products::<MOST>(terms, factors), &self.correction)
+    }
+
+    /// Fermat: a^(p-2).
+    fn invert(&self, a: &Vector) -> Vector {
+        pow_vartime(self, a, &[self.characteristic() - 2])
+    }
+
+    #[inline(always)]
+    fn is_zero(&self, a: &Vector) -> Self::Mask {
+        self.lazy.is_zero(a)
+    }
+
+    #[inline(always)]
+    fn select(&self, mask: Self::Mask, if_set: &Vector, if_clear: &Vector) -> Vector {
+        self.lazy.select(mask, if_set, if_clear)
+    }
+}
+
+impl<const BITS: u32> WordField for EagerLanePrime<BITS> {
+    type Residues = u64;
+
+    #[inline]
+    fn characteristic(&self) -> u64 {
+        self.lazy.characteristic()
+    }
+
+    #[inline(always)]
+    fn element(&self, residue: u64) -> Vector {
+        self.cpu.integers().splat(self.single().mul(&residue, &self.scales[0]))
+    }
+
+    #[inline]
+    fn residues(&self, a: &Vector, lane: usize) -> u64 {
+        self.single().mul(&self.cpu.integers().lane(*a, lane), &self.scales[1])
+    }
+}
+
+impl<const BITS: u32> Encoding for EagerLanePrime<BITS> {
+    encoding_by_digits!();
+}
