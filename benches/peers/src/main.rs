@@ -2,6 +2,16 @@
 //!
 //! Start it with `benches/peers/run`, which installs and builds the peers.
 
+/// As `println!`, but it ends the program quietly once nothing reads its output.
+macro_rules! say {
+    ($($argument:tt)*) => {{
+        use std::io::Write;
+        if writeln!(std::io::stdout(), $($argument)*).is_err() {
+            std::process::exit(1);
+        }
+    }};
+}
+
 mod chart;
 mod inputs;
 mod moduli;
@@ -93,7 +103,7 @@ fn run(arguments: &Arguments) -> Result {
         _ => {
             let lines = Words::new(&arguments.words).lines(rows::all())?;
             if arguments.tools {
-                report::tools(&lines).iter().for_each(|tool| println!("{tool:?}"));
+                report::tools(&lines).iter().for_each(|tool| say!("{tool:?}"));
                 return Ok(());
             }
             keep_to_one_core()?;

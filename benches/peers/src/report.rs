@@ -35,7 +35,7 @@ pub fn run(lines: &[Line], budget: Duration, style: Style) -> Result<Vec<Outcome
         Tool::Rivals => Program::Rust.versions(),
         Tool::Python => Program::Python.versions(),
     });
-    println!("{}; {}", processor(), versions.collect::<Result<Vec<_>>>()?.join(", "));
+    say!("{}; {}", processor(), versions.collect::<Result<Vec<_>>>()?.join(", "));
 
     let columns = [
         Column::of_names("work", lines.iter().map(|line| &line.name[..])),
@@ -64,7 +64,7 @@ pub fn run(lines: &[Line], budget: Duration, style: Style) -> Result<Vec<Outcome
         outcomes.extend(target.map(|target| Outcome { name: name.clone(), ratio, target }));
     }
     let reached = outcomes.iter().filter(|outcome| outcome.is_reached()).count();
-    println!("\nTargets reached: {reached} of {}.", outcomes.len());
+    say!("\nTargets reached: {reached} of {}.", outcomes.len());
     Ok(outcomes)
 }
 

@@ -25,19 +25,18 @@ type TimeForEach = fn(usize, Duration) -> Result<f64>;
 
 enum Experiment {
     Threads,
-    /// At three powers of ten, from this exponent up.
-    Lengths(u32, TimeForEach),
+    Lengths(TimeForEach),
 }
 
 pub fn run(words: &Words, budget: Duration, style: Style) -> Result {
     let experiments = vec![
         (format!("{CURVE}, batch, threads"), Experiment::Threads),
-        (format!("{CURVE}, batch, length"), Experiment::Lengths(3, batch)),
-        (format!("{FIELD}, array products, length"), Experiment::Lengths(5, products)),
-        (format!("{FIELD}, array inverses, length"), Experiment::Lengths(5, inverses)),
+        (format!("{CURVE}, batch, length"), Experiment::Lengths(batch)),
+        (format!("{FIELD}, array products, length"), Experiment::Lengths(products)),
+        (format!("{FIELD}, array inverses, length"), Experiment::Lengths(inverses)),
     ];
     let experiments = words.keep(experiments, |(name, _)| name.clone())?;
-    println!("{}; cores: {}", processor(), std::thread::available_parallelism()?);
+    say!("{}; cores: {}", processor(), std::thread::available_parallelism()?);
 
     let columns = [
         Column::of_names("work", experiments.iter().map(|(name, _)| &name[..])),
@@ -56,9 +55,9 @@ pub fn run(words: &Words, budget: Duration, style: Style) -> Result {
                 table.print([name, "1", &duration(one), "", "", ""]);
                 table.print([name, "2", &duration(two), &speed_up, &target.to_string(), verdict]);
             }
-            Experiment::Lengths(least, time_for_each) => {
+            Experiment::Lengths(time_for_each) => {
                 let (thread, mut first) = (pool(1)?, None);
-                for exponent in least..least + 3 {
+                for exponent in 5..=7 {
                     let measure = || time_for_each(10_usize.pow(exponent), budget);
                     let time = thread.install(|| measure().map_err(|error| error.to_string()))?;
                     let speed_up = factor(*first.get_or_insert(time) / time);

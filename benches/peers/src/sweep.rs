@@ -50,7 +50,7 @@ pub fn run(words: &Words, budget: Duration, style: Style) -> Result<Vec<Series>>
     let families = words.keep(families(), Family::name)?;
     let names: Vec<_> = families.iter().map(Family::name).collect();
     let fields = Column::of_names("fields", names.iter().map(String::as_str));
-    println!("{}; the cost of one product", processor());
+    say!("{}; the cost of one product", processor());
 
     let [one, in_an_array] = FORMS.map(Column::of_times);
     let table = Table::start([fields, Column::Right("size", 10), one, in_an_array], style);
@@ -64,7 +64,7 @@ pub fn run(words: &Words, budget: Duration, style: Style) -> Result<Vec<Series>>
         all.push(Series { kind: family.kind, shape: family.shape, unit: family.unit, costs });
     }
 
-    println!("\nSteps of more than {STEEP} times between neighbouring sizes:");
+    say!("\nSteps of more than {STEEP} times between neighbouring sizes:");
     let columns =
         [fields, Column::Left("form", 11), Column::Left("step", 17), Column::Right("times", 6)];
     let table = Table::start(columns, style);
@@ -121,7 +121,8 @@ fn families() -> Vec<Family> {
         add(&kind, "dense", "degree", &degrees, Box::new(move |n| moduli::dense(&base()?, n)));
     }
 
-    let degrees = around_limbs(&[2, 4, 8, 9, 16, 17, 32, 33, 48, 96, 163, 233, 283, 409, 571]);
+    let degrees =
+        around_limbs(&[2, 3, 4, 6, 8, 9, 12, 16, 17, 32, 33, 48, 96, 163, 233, 283, 409, 571]);
     add(
         "binary fields",
         "sparse",
@@ -132,7 +133,9 @@ fn families() -> Vec<Family> {
     let dense = |n| moduli::dense(&FiniteField::new("GF(2)")?, n);
     add("binary fields", "dense", "degree", &degrees, Box::new(dense));
 
-    let sizes = around_limbs(&[8, 16, 17, 31, 32, 33, 48, 96, 160, 224, 521, 576]);
+    // Lanes change their digits or their reduction past each of these.
+    let in_lanes = [32, 51, 52, 62, 84, 104, 112, 140, 168].map(|bits| [bits, bits + 1]);
+    let sizes = around_limbs(&[&[8, 16, 17, 31, 224, 521, 576], in_lanes.as_flattened()].concat());
     add("prime fields", "sparse", "bits", &sizes, Box::new(moduli::pseudo_mersenne));
     let dense = |bits| moduli::prime_field(&Random::new(1).prime(bits, 1));
     add("prime fields", "dense", "bits", &sizes, Box::new(dense));
@@ -149,5 +152,6 @@ fn around_limbs(others: &[usize]) -> Vec<usize> {
     let edges = (64..=512).step_by(64).flat_map(|edge| edge - 1..=edge + 1);
     let mut sizes: Vec<_> = edges.chain(others.iter().copied()).collect();
     sizes.sort_unstable();
+    sizes.dedup();
     sizes
 }

@@ -44,7 +44,7 @@ impl<const N: usize> Table<N> {
     /// Prints an empty line and the titles.
     pub fn start(columns: [Column; N], style: Style) -> Self {
         let table = Self { columns, style };
-        println!();
+        say!("");
         table.print(columns.map(Column::title));
         if let Style::Markdown = style {
             table.print(columns.map(|column| match column {
@@ -57,10 +57,10 @@ impl<const N: usize> Table<N> {
 
     pub fn print(&self, cells: [&str; N]) {
         match self.style {
-            Style::Markdown => println!("| {} |", cells.join(" | ")),
+            Style::Markdown => say!("| {} |", cells.join(" | ")),
             Style::Plain => {
                 let set: [_; N] = std::array::from_fn(|i| self.columns[i].set(cells[i]));
-                println!("{}", set.join("  ").trim_end());
+                say!("{}", set.join("  ").trim_end());
             }
         }
     }
