@@ -5,6 +5,8 @@ use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr, Sub};
 
 #[cfg(target_arch = "arm")]
 use crate::arch::arm;
+#[cfg(target_arch = "x86_64")]
+use crate::arch::word;
 use crate::mask::Bit;
 
 /// A word of a multi-word number: `u32` or `u64`.
@@ -70,6 +72,10 @@ pub trait Unsigned:
             let (difference, mask) = arm::sub_with_mask(self.to_u64() as _, other.to_u64() as _);
             let correction = modulus.to_u64() as u32 & mask;
             return Self::truncate(difference.wrapping_add(correction).into());
+        }
+        #[cfg(target_arch = "x86_64")]
+        if const { Self::BITS <= 64 } {
+            return Self::truncate(word::sub_mod(self.to_u64(), other.to_u64(), modulus.to_u64()));
         }
         let (difference, negative) = self.sub_borrow(other, false);
         let correction = modulus & Self::mask(Bit::new(negative));

@@ -30,6 +30,9 @@ pub use x86_64::Fma;
 #[cfg(target_arch = "x86_64")]
 pub use x86_64::{Avx2, Avx512, HalfIfma, Ifma, Mulx, Pclmul, Vpclmul};
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) use x86_64::word;
+
 pub(crate) use primitives::{CarrylessOps, DigitOps, MultiplierOps, SimdOps};
 pub(crate) use primitives::{CpuOps, PairOps, ShuffleOps, WithPairOps};
 

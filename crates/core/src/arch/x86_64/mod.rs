@@ -62,6 +62,7 @@ mod mulx;
 mod pair;
 mod pclmul;
 mod vpclmul;
+pub(crate) mod word;
 
 pub use avx2::Avx2;
 pub use avx512::Avx512;

@@ -103,13 +103,23 @@ impl<L: Limb> WordPrime<L> {
     }
 }
 
-/// Adds `product` to `sum`, and the carry to `top`. Seeing all the carries, the optimiser would
-/// gather and count them, which takes longer than the products.
+/// A sum of products in two limbs, and if `CARRIES` the limb above. Seeing all the carries, the
+/// optimiser would gather and count them, which takes longer than the products.
 #[inline(always)]
-fn accumulate<L: Limb>(sum: &mut L::Double, top: &mut L, product: L::Double) {
-    let carry;
-    (*sum, carry) = sum.add_carry(product, false);
-    *top = L::truncate(opaque_word(top.add_carry(L::ZERO, carry).0.to_u64()));
+fn accumulate<'a, L: Limb, const MOST: usize, const CARRIES: bool>(
+    terms: usize,
+    factors: &impl Fn(usize) -> (&'a L, &'a L),
+) -> ((L, L), L) {
+    let (mut sum, mut top) = (L::Double::ZERO, L::ZERO);
+    unrolled!(i in 0..terms, at most MOST => {
+        let (a, b) = factors(i);
+        let carry;
+        (sum, carry) = sum.add_carry(a.mul_wide(*b), false);
+        if CARRIES {
+            top = L::truncate(opaque_word(top.add_carry(L::ZERO, carry).0.to_u64()));
+        }
+    });
+    (L::split(sum), top)
 }
 
 /// 2^64/a modulo a prime `p` below 2^32, or 0 for 0, given 1/p modulo 2^32.
@@ -163,23 +173,20 @@ impl<L: Limb> Field for WordPrime<L> {
         factors: impl Fn(usize) -> (&'a L, &'a L),
     ) -> L {
         assert!(terms < 1 << 30, "too many terms");
-        let (mut sum, mut top) = (L::Double::ZERO, L::ZERO);
-        unrolled!(i in 0..terms, at most MOST => {
-            let (a, b) = factors(i);
-            accumulate(&mut sum, &mut top, a.mul_wide(*b));
-        });
-        let (mut low, mut high) = L::split(sum);
-        if terms > 1 {
-            if terms > self.short_terms as usize {
-                let parts = [high.mul_wide(self.one), top.mul_wide(self.r_squared)];
-                let shortened = parts
-                    .iter()
-                    .fold(L::join(low, L::ZERO), |sum, &part| sum.add_carry(part, false).0);
-                (low, high) = L::split(shortened);
-            }
-            high = high.sub_mod(self.p, self.p);
+        let is_short = terms <= 1 || terms <= self.short_terms as usize;
+        // With one copy of the sum, the optimiser works its carries out again where they are used. That
+        // costs a long word a seventh more; a short one stays small, for firmware.
+        let ((mut low, mut high), top) = match const { L::BITS == 64 } && is_short {
+            true => accumulate::<L, MOST, false>(terms, &factors),
+            false => accumulate::<L, MOST, true>(terms, &factors),
+        };
+        if !is_short {
+            let parts = [high.mul_wide(self.one), top.mul_wide(self.r_squared)];
+            let shortened =
+                parts.iter().fold(L::join(low, L::ZERO), |sum, &part| sum.add_carry(part, false).0);
+            (low, high) = L::split(shortened);
         }
-        self.reduce(low, high)
+        self.reduce(low, if terms > 1 { high.sub_mod(self.p, self.p) } else { high })
     }
 
     /// Fermat: a^(p-2).
