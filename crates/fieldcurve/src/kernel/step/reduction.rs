@@ -53,10 +53,6 @@ impl Factor {
 }
 
 #[derive(Clone)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "there is one for a field, and a box would cost a load"
-)]
 pub(super) enum Reduction {
     /// Term by term, lowest first.
     Sparse(Vec<(usize, Factor)>),
