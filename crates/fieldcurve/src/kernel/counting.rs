@@ -52,6 +52,7 @@ pub(super) fn counted(inner: &Kernel, counter: &Counter) -> Kernel {
         description: format!("{}, counted", inner.description()),
         word: None,
         lanes: None,
+        own_lanes: None,
         is_chosen: true,
         ..(*inner.0).clone()
     })

@@ -257,3 +257,13 @@ fn avanzi_and_mihailescus_powers() {
         );
     }
 }
+
+/// Each of these has lanes of another kind, which a counted field must do without.
+#[test]
+fn the_products_of_an_array_are_counted() {
+    for field in ["m31", "goldilocks", "GF(2^89-1)", "aes"].map(crate::field) {
+        let (field, counter) = field.counting(&field).unwrap();
+        let array = field.array(field.random_elements(1).take(37)).unwrap();
+        assert_eq!(counter.of(|| array.mul(&array)).products, 37, "{field}");
+    }
+}

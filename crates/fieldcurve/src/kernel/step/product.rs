@@ -65,8 +65,8 @@ impl Polynomials {
 
     /// The same in the lanes of the subfield, if it has any.
     pub(in crate::kernel) fn in_lanes(step: &Step, product: Product) -> Option<Self> {
-        let (single, subfield) = (Self::new(step, product), &step.subfield);
-        let lanes = subfield.lanes()?.arithmetic.clone();
+        let (lanes, subfield) = (step.subfield.lanes()?.arithmetic.clone(), &step.subfield);
+        let single = Self::new(step, product);
         Some(Self {
             size: step.degree * lanes.size(),
             coefficient_size: lanes.size(),
