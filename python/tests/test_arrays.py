@@ -3,6 +3,7 @@
 import functools
 import operator
 import os
+import sysconfig
 
 import numpy as np
 import pytest
@@ -18,9 +19,13 @@ FIELDS = [
     "GF(3)",
     "m31",
     "GF(2^32-5)",
+    "GF(2^50-27)",
     "goldilocks",
+    "GF(2^89-1)",
     "GF(2^255-19)",
     "GF(2^8)",
+    "GF(2^16)",
+    "GF(2^32)",
     "GF(2^128)",
     "GF(2^163)",
     "GF(2^600)",
@@ -342,3 +347,18 @@ print((peak() - start) / n, A.nbytes / n)
 """
     used, stated = map(float, python(code).split())
     assert stated == 16 and -1 < used - (16 + 4 + 8 + 2 * 16) < 4
+
+
+@pytest.mark.skipif(sysconfig.get_platform() != "linux-x86_64", reason="has that system's modes")
+@pytest.mark.parametrize("mode", [0x400, 0x800, 0xC00], ids=["down", "up", "to zero"])
+def test_products_do_not_depend_on_the_rounding_mode(python, mode):
+    code = f"""
+import ctypes
+assert ctypes.CDLL("libm.so.6").fesetround({mode}) == 0
+p = 2**50 - 27
+a, b = [0, *range(p - 999, p)], [pow(3, k, p) for k in range(1000)]
+F = fc.GF(p)
+products = F(a) * F(b)
+print(products[0] == F(0), [int(x) for x in products] == [x * y % p for x, y in zip(a, b)])
+"""
+    assert python(code).split() == ["True", "True"]

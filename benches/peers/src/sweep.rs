@@ -134,7 +134,7 @@ fn families() -> Vec<Family> {
     add("binary fields", "dense", "degree", &degrees, Box::new(dense));
 
     // Lanes change their digits or their reduction past each of these.
-    let in_lanes = [32, 51, 52, 62, 84, 104, 112, 140, 168].map(|bits| [bits, bits + 1]);
+    let in_lanes = [32, 50, 52, 62, 84, 104, 112, 140, 168].map(|bits| [bits, bits + 1]);
     let sizes = around_limbs(&[&[8, 16, 17, 31, 224, 521, 576], in_lanes.as_flattened()].concat());
     add("prime fields", "sparse", "bits", &sizes, Box::new(moduli::pseudo_mersenne));
     let dense = |bits| moduli::prime_field(&Random::new(1).prime(bits, 1));

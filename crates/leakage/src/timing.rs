@@ -60,7 +60,7 @@ pub fn run() {
         ("binary lanes", |runner, random| products("GF(2^233)", (runner, random))),
         ("long prime lanes", |runner, random| products("GF(2^255-19)", (runner, random))),
         ("short binary lanes", |runner, random| products("aes", (runner, random))),
-        ("floating-point lanes", |runner, random| products("GF(2^51-129)", (runner, random))),
+        ("floating-point lanes", |runner, random| products("GF(2^50-27)", (runner, random))),
         ("64-bit lanes", |runner, random| products("goldilocks5", (runner, random))),
         ("32-bit lanes", |runner, random| products("babybear4", (runner, random))),
         ("ECDH on ecgfp5", |runner, random| exchanges("ecgfp5", (runner, random))),

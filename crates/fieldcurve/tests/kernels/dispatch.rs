@@ -4,8 +4,8 @@ use fieldcurve::internals::Backend;
 use fieldcurve::{BigInt, Curve, FiniteField, Multiplication};
 
 /// What the kernels for vectors, for carry-less products and for long integers call their
-/// instructions, by the standard library's own detection.
-fn expected_instructions() -> [&'static str; 3] {
+/// instructions, and whether the standard library detects them.
+fn tuned_instructions() -> [(&'static str, bool); 3] {
     #[cfg(target_arch = "x86_64")]
     let tuned = [
         ("avx2", is_x86_feature_detected!("avx2")),
@@ -17,9 +17,13 @@ fn expected_instructions() -> [&'static str; 3] {
         [("neon", true), ("pmull", std::arch::is_aarch64_feature_detected!("pmull")), ("", false)];
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let tuned = [("", false); 3];
+    tuned
+}
 
+fn expected_instructions() -> [&'static str; 3] {
     let is_tuned = Backend::from_environment().unwrap() != Backend::Portable;
-    tuned.map(|(name, is_present)| if is_present && is_tuned { name } else { "portable" })
+    tuned_instructions()
+        .map(|(name, is_present)| if is_present && is_tuned { name } else { "portable" })
 }
 
 /// The scripts that emulate a processor name its instructions in `FIELDCURVE_EXPECTED`.
@@ -36,24 +40,26 @@ fn tuned_kernels_are_chosen_where_the_processor_has_them() {
 #[test]
 fn lanes_are_used_where_the_processor_has_them() {
     #[cfg(target_arch = "x86_64")]
-    let [avx2, ifma, vpclmulqdq] = [
+    let [avx2, fma, ifma, vpclmulqdq] = [
         is_x86_feature_detected!("avx2"),
+        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"),
         is_x86_feature_detected!("avx512ifma"),
         is_x86_feature_detected!("vpclmulqdq"),
     ];
     #[cfg(not(target_arch = "x86_64"))]
-    let [avx2, ifma, vpclmulqdq] = [false; 3];
+    let [avx2, fma, ifma, vpclmulqdq] = [false; 4];
     let vectors = avx2 || cfg!(target_arch = "aarch64");
+    let carry_less = tuned_instructions()[1].1;
 
     let words = &["m31", "qm31", "tower-5b", "oef-5", "oef-13", "paff-large-32"];
     let expectations: [(_, &[_], _, _); 9] = [
         (Backend::Auto, words, vectors, if ifma { 16 } else { 8 }),
         (Backend::Avx2, words, vectors, 8),
         (Backend::Auto, &["goldilocks2", "GF(2^127-1)", "GF(2^521-1)[i]/(i^2+1)"], ifma, 8),
-        (Backend::Auto, &["goldilocks", "oef-1", "oef-2"], avx2, if ifma { 8 } else { 4 }),
-        (Backend::Auto, &["aes", "GF(2^16)"], vectors, 16),
+        (Backend::Auto, &["goldilocks", "oef-1", "oef-2"], fma, if ifma { 8 } else { 4 }),
+        (Backend::Auto, &["aes", "GF(2^16)"], vectors && carry_less, 16),
         (Backend::Auto, &["GF(2^17)", "composite-176", "GF(2^571)[u]/(u^2+u+1)"], vpclmulqdq, 4),
-        (Backend::Avx2, &["goldilocks", "goldilocks5", "oef-3", "GF((2^61-1)^9)"], avx2, 4),
+        (Backend::Avx2, &["goldilocks5", "oef-3", "GF((2^61-1)^9)"], avx2, 4),
         (Backend::Avx2, &["goldilocks2", "GF(2^127-1)"], true, 1),
         (Backend::Portable, &["m31", "goldilocks5", "oef-1", "aes"], true, 1),
     ];

@@ -40,7 +40,7 @@ const FIELDS: [&str; 43] = [
     "GF(2^521-1)[i]/(i^2+1)",
     "GF(2^607-1)",
     "GF(2^127-1)[i]/(i^2+1)[v]/(v^3-5)",
-    "GF(2^51-129)",
+    "GF(2^50-27)",
     "GF(2^61-1)",
     "GF(2^89-1)[i]/(i^2+1)",
     "GF(65521)[z]/(z^9+z^8+2*z^7+3*z^6+4*z^5+5*z^4+6*z^3+7*z^2+8*z+7)",
@@ -124,7 +124,7 @@ fn arrays_of_any_length() {
 fn every_size_of_lanes() {
     let Some(mut gp) = Gp::for_test() else { return };
     let in_ifma = (1..=12).map(|digits| (Backend::Auto, 52 * digits));
-    let in_avx2 = [32, 51, 62, 64, 84, 112, 128, 140, 168].map(|bits| (Backend::Avx2, bits));
+    let in_avx2 = [32, 50, 62, 64, 84, 112, 128, 140, 168].map(|bits| (Backend::Avx2, bits));
     for (backend, bits) in in_ifma.chain(in_avx2) {
         for p in [format!("nextprime(2^{bits})"), format!("precprime(2^{bits})")] {
             check(&FiniteField::on(&format!("GF({})", gp.number(&p)), backend).unwrap(), 9);

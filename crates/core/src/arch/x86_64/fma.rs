@@ -11,7 +11,7 @@ instruction_set!(
 
 /// Defines operations that are one instruction each, on the bits of numbers.
 macro_rules! operations_on_floats {
-    ($($(#[$doc:meta])* $name:ident($($operand:ident),*) => $intrinsic:ident;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident($($operand:ident),*) => $intrinsic:expr;)*) => {$(
         $(#[$doc])*
         #[inline(always)]
         pub(crate) fn $name(self, $($operand: __m256i),*) -> __m256i {
@@ -21,7 +21,8 @@ macro_rules! operations_on_floats {
     )*};
 }
 
-/// Each result is rounded once, to the nearest. The time is constant, but for subnormal numbers.
+/// Each result is rounded once, in the mode that the thread has. The time is constant, but for
+/// subnormal numbers.
 impl Fma {
     #[inline(always)]
     pub(crate) fn integers(self) -> Avx2 {
@@ -29,14 +30,15 @@ impl Fma {
     }
 
     operations_on_floats! {
-        add(a, b) => _mm256_add_pd;
         sub(a, b) => _mm256_sub_pd;
         mul(a, b) => _mm256_mul_pd;
-        /// `a*b + c`.
-        mul_add(a, b, c) => _mm256_fmadd_pd;
         /// `c - a*b`.
         mul_sub_from(a, b, c) => _mm256_fnmadd_pd;
-        /// Selects by the top bit of `sign`, and so serves integers too.
+        /// The nearest integers, in any mode.
+        nearest(a) => _mm256_round_pd::<{ _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC }>;
+        /// All ones where `a < b`, and else zero.
+        is_below(a, b) => _mm256_cmp_pd::<_CMP_LT_OQ>;
+        /// Selects by the top bit of `sign`, which may be an integer.
         by_sign(if_clear, if_set, sign) => _mm256_blendv_pd;
     }
 }

@@ -12,7 +12,7 @@ type Vector = <Avx2 as DigitOps>::Vector;
 /// GF(p) for any odd prime of at most `BITS` bits, one element in each lane.
 ///
 /// [`WideLanePrime`] leaves room in its digits, which pays only where several products share a
-/// reduction. This kernel reduces each at once, and has a way for 51, for 62 and for 64 `BITS`. The
+/// reduction. This kernel reduces each at once, and has a way for 50, for 62 and for 64 `BITS`. The
 /// residue x is kept as x*R mod p, where R is 1 for the first and 2^64 for the others. The portable
 /// twin is [`WordPrime<u64>`].
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub struct EagerLanePrime<const BITS: u32> {
 }
 
 impl<const BITS: u32> EagerLanePrime<BITS> {
-    const IS_IN_FLOATS: bool = BITS <= 51;
+    const IS_IN_FLOATS: bool = BITS <= 50;
 
     /// The field with `p` elements. If `p` is not prime, sums of products may be wrong too.
     ///
@@ -43,7 +43,7 @@ impl<const BITS: u32> EagerLanePrime<BITS> {
         }
         let single = lazy.single;
         let (p_inverse, radix) = match Self::IS_IN_FLOATS {
-            true => ((1.0 / p as f64).to_bits(), 1),
+            true => (nearest_reciprocal(p).to_bits(), 1),
             false => (invert_odd(p), single.one()),
         };
         let scale = single.element(radix);
@@ -58,22 +58,26 @@ impl<const BITS: u32> EagerLanePrime<BITS> {
 
     /// Barrett's reduction, with an exact product in two floats. Cost: 14 instructions.
     ///
-    /// The two roundings move the quotient by under p/2^52, so rounded to an integer it is within 1 of
-    /// a*b/p, and leaves a remainder in `-p..p`. The error of `high` is below 2^49, so both parts of
-    /// that remainder are exact. A zero among them is +0.
+    /// Foreign code may have changed the thread's rounding mode, so this holds in any. The quotient is
+    /// below 2^50, and off by under 1/4 for `high`, 1/8 for 1/p and 1/8 for its own rounding. The nearest
+    /// integer thus leaves a remainder in `-p..p`. Both parts of that are integers below 2^51, and exact.
     #[inline(always)]
     fn mul_in_floats(&self, a: Vector, b: Vector) -> Vector {
         let (floats, simd) = (self.cpu, self.cpu.integers());
-        // From here to its double, the low bits of a float count the integers.
-        let offset = simd.splat(((1_u64 << 52) as f64).to_bits());
-        let (a, b) =
-            (floats.sub(simd.or(a, offset), offset), floats.sub(simd.or(b, offset), offset));
-        let offset_p = simd.or(self.lazy.p, offset);
+        // Within 2^51 of this, the low bits of a float count the integers.
+        let offset = simd.splat(((3_u64 << 51) as f64).to_bits());
+        let a = floats.sub(simd.or(a, offset), offset);
+        let b = floats.sub(simd.or(b, offset), offset);
+        let p = floats.sub(simd.or(self.lazy.p, offset), offset);
+
         let high = floats.mul(a, b);
-        let quotient = floats.sub(floats.mul_add(high, self.p_inverse, offset), offset);
-        let rough = floats.mul_sub_from(quotient, floats.sub(offset_p, offset), high);
-        let remainder = floats.sub(rough, floats.mul_sub_from(a, b, high));
-        simd.sub(floats.add(remainder, floats.by_sign(offset, offset_p, remainder)), offset)
+        let quotient = floats.nearest(floats.mul(high, self.p_inverse));
+        let rough = floats.mul_sub_from(quotient, p, high);
+        let excess = floats.mul_sub_from(a, b, high);
+        // The remainder is `rough - excess`. Its sign is found meanwhile, to shorten the chain.
+        let (plain, raised) = (simd.sub(self.zero(), offset), simd.sub(self.lazy.p, offset));
+        let shift = floats.by_sign(plain, raised, floats.is_below(rough, excess));
+        simd.add(floats.sub(rough, floats.sub(excess, offset)), shift)
     }
 
     /// Montgomery's reduction in halves of 32 bits, for p below 2^62. Cost: 10 products and 16 other
@@ -119,6 +123,12 @@ impl<const BITS: u32> EagerLanePrime<BITS> {
             high(simd, mul_halves(simd, quotient, p)),
         )
     }
+}
+
+/// The float nearest to 1/p. Each step in floats is exact, and so the same in any rounding mode.
+fn nearest_reciprocal(p: u64) -> f64 {
+    let scale = 1_u128 << (53 + p.ilog2());
+    (2 * scale / u128::from(p)).div_ceil(2) as f64 / scale as f64
 }
 
 #[inline(always)]

@@ -87,7 +87,7 @@ fn wide_lanes_in_avx2(single: &Parts, p: u64, backend: Backend) -> Option<Lanes>
 
 fn eager_lanes(single: &Parts, p: u64, backend: Backend) -> Option<Lanes> {
     let cpu = allowed(Fma::detect(), backend)?;
-    word_lanes(single, EagerLanePrime::<51>::new(cpu, p))
+    word_lanes(single, EagerLanePrime::<50>::new(cpu, p))
         .or_else(|| EagerLanePrime::<62>::new(cpu, p).map(same_words::<u64, _>).ok())
         .or_else(|| EagerLanePrime::<64>::new(cpu, p).map(same_words::<u64, _>).ok())
 }
@@ -178,7 +178,7 @@ pub(super) fn lane_extension(
 
 pub(super) fn visit<V: TypedVisitor>(arithmetic: &dyn Arithmetic, visitor: V) -> Typed<V> {
     visit_if!(arithmetic, visitor: Leaf<LanePrime<Avx512>, true>, Leaf<LanePrime<Avx512, true>, true>);
-    visit_if!(arithmetic, visitor: Leaf<WideInIfma, true>, Leaf<EagerLanePrime<51>, true>);
+    visit_if!(arithmetic, visitor: Leaf<WideInIfma, true>, Leaf<EagerLanePrime<50>, true>);
     visit_if!(arithmetic, visitor: Leaf<EagerLanePrime<62>, true>, Leaf<EagerLanePrime<64>, true>);
     visit_if!(arithmetic, visitor: extensions of LanePrime<Avx512>, [2, 3, 4, 5, 6, 7, 8]);
     visit_if!(arithmetic, visitor: extensions of WideInIfma, [2, 3, 4, 5, 6, 7, 8]);

@@ -131,10 +131,10 @@ mod x86_64 {
             }
         }
         let Some(cpu) = with_instructions(Fma::detect(), "AVX2 and FMA") else { return };
-        check::<51>(cpu, &["3", "2^32+15", "2^50+55", "2^51-129"]);
-        check::<62>(cpu, &["3", "2^51+21", "2^61-1", "2^61+15", "2^62-57"]);
+        check::<50>(cpu, &["3", "2^32+15", "2^49+69", "2^50-27"]);
+        check::<62>(cpu, &["3", "2^50+55", "2^61-1", "2^61+15", "2^62-57"]);
         check::<64>(cpu, &["3", "2^62+135", "2^63+29", "2^64-2^32+1", "2^64-59"]);
-        assert!(EagerLanePrime::<51>::new(cpu, (1 << 51) + 21).is_err());
+        assert!(EagerLanePrime::<50>::new(cpu, (1 << 50) + 55).is_err());
         assert!(EagerLanePrime::<62>::new(cpu, (1 << 62) + 135).is_err());
     }
 
