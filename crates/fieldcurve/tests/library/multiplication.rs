@@ -146,6 +146,19 @@ fn a_batch_of_any_length_keeps_its_order() {
     }
 }
 
+/// On one thread, each piece of so many takes several rounds of shared inversions.
+#[test]
+fn a_long_batch_keeps_its_order() {
+    let (curve, length) = (named("smart-oef"), 50_001);
+    let point = generator(&curve).mul_vartime(&7.into());
+    let multiples = std::iter::successors(Some(curve.infinity()), |sum| Some(sum + &point));
+    let scalars: Vec<_> = (0..length).map(u16::to_be_bytes).collect();
+    let jobs: Vec<_> = scalars.iter().map(|k| (&k[..], &point)).collect();
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let products = one_thread.install(|| curve.mul_batch(&jobs)).unwrap();
+    assert!(products.into_iter().eq(multiples.take(length.into())));
+}
+
 /// Scalars at the edges of the rounding, on points outside the subgroup too, in batches that take the
 /// projective and the affine way.
 #[test]

@@ -30,12 +30,14 @@ impl<C: Compiled> Instance<C> {
         let pieces = count.div_ceil(self.capacity()).max(1);
         let length = count.div_ceil(pieces).max(1).next_multiple_of(Self::LANES);
         let is_affine = (length / Self::LANES) as f64 * saved > self.port.kernel().inversion_cost();
-        let mut products = Vec::with_capacity(count + Self::LANES);
+        let mut vectors = Vec::with_capacity(count.div_ceil(Self::LANES));
         for start in (0..count).step_by(length) {
-            for vector in piece(start..count.min(start + length), is_affine) {
-                products.extend(self.unpack(&vector));
-            }
+            vectors.extend(piece(start..count.min(start + length), is_affine));
         }
+        // Each product is a small allocation that lasts. Made between pieces, they would hem in the
+        // aligned space that one piece frees, and glibc could not give it to the next.
+        let mut products = Vec::with_capacity(count + Self::LANES);
+        vectors.iter().for_each(|vector| products.extend(self.unpack(vector)));
         products.truncate(count);
         products
     }

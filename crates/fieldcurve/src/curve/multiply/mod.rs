@@ -27,6 +27,12 @@ use super::{Curve, Point};
 use crate::error::Error;
 use crate::integers::write_be;
 
+/// A long batch has at least so many pieces for each thread.
+const PIECES_FOR_A_THREAD: usize = 8;
+
+/// A piece of a batch holds at most so many times the points that share their inversions.
+const MOST_ROUNDS: usize = 32;
+
 /// A signed table costs about as much as this many multiplications without it.
 const USES_FOR_A_TABLE: usize = 8;
 
@@ -150,10 +156,12 @@ impl Curve {
         point: impl Fn(&J) -> &Point + Sync,
         piece: impl Fn(&[J], &[&Bare]) -> Vec<Bare> + Sync,
     ) -> Result<Vec<Point>, Error> {
-        // A few pieces for each thread, so that none waits long for another.
         let multiplier = self.equation().multiplier(jobs.len());
-        let capacity = multiplier.capacity();
-        let pieces = jobs.len().div_ceil(capacity).next_multiple_of(rayon::current_num_threads());
+        let (capacity, threads) = (multiplier.capacity(), rayon::current_num_threads());
+        // Long pieces use their working space again, and a few for each thread keep none waiting.
+        let rounds =
+            (jobs.len() / (capacity * threads * PIECES_FOR_A_THREAD)).clamp(1, MOST_ROUNDS);
+        let pieces = jobs.len().div_ceil(capacity * rounds).next_multiple_of(threads);
         let length = jobs.len().div_ceil(pieces.max(1)).max(capacity / 4).max(1);
         let products = jobs.par_chunks(length.next_multiple_of(multiplier.lanes())).map(|jobs| {
             let points =
