@@ -117,6 +117,18 @@ impl SimdOps for Neon {
     }
 
     #[inline(always)]
+    fn slide(self, low: Vector, high: Vector, by: usize) -> Vector {
+        let middle = [low[1], high[0]];
+        let (low, high) = if by < 4 { (middle, high) } else { (low, middle) };
+        in_each_register!(low, high => match by % 4 {
+            0 => high,
+            1 => vextq_u32::<3>(low, high),
+            2 => vextq_u32::<2>(low, high),
+            _ => vextq_u32::<1>(low, high),
+        })
+    }
+
+    #[inline(always)]
     fn odd_lanes(self, a: Vector) -> Vector {
         self.interleave_high(a, a)
     }

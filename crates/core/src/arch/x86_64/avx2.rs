@@ -71,6 +71,21 @@ impl SimdOps for Avx2 {
     }
 
     #[inline(always)]
+    fn slide(self, low: __m256i, high: __m256i, by: usize) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let middle = self.opaque(_mm256_permute2x128_si256::<0x21>(low, high));
+            let (low, high) = if by < 4 { (middle, high) } else { (low, middle) };
+            match by % 4 {
+                0 => high,
+                1 => _mm256_alignr_epi8::<12>(high, low),
+                2 => _mm256_alignr_epi8::<8>(high, low),
+                _ => _mm256_alignr_epi8::<4>(high, low),
+            }
+        }
+    }
+
+    #[inline(always)]
     fn odd_lanes(self, a: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_castps_si256(_mm256_movehdup_ps(_mm256_castsi256_ps(a))) }

@@ -69,6 +69,16 @@ impl SimdOps for Avx512 {
     }
 
     #[inline(always)]
+    fn slide(self, low: __m512i, high: __m512i, by: usize) -> __m512i {
+        // SAFETY: `self` proves AVX-512F.
+        unsafe {
+            let top =
+                _mm512_setr_epi32(16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31);
+            _mm512_permutex2var_epi32(low, self.sub(top, self.splat(by as u32)), high)
+        }
+    }
+
+    #[inline(always)]
     fn odd_lanes(self, a: __m512i) -> __m512i {
         // SAFETY: `self` proves AVX-512F.
         unsafe { _mm512_castps_si512(_mm512_movehdup_ps(_mm512_castsi512_ps(a))) }

@@ -6,7 +6,7 @@ use super::sum::Sum;
 use super::{Modulus, WideLanePrime};
 use crate::arch::DigitSimd;
 use crate::error::ParameterError;
-use crate::field::word::{constant_of_product, vector_starts};
+use crate::field::word::vector_starts;
 use crate::field::{Field, WordField, WordPrime};
 use crate::mask::Mask;
 
@@ -60,7 +60,9 @@ impl<S: DigitSimd> WideConvolution<S> {
             }
         });
         if *u != 0 {
-            product[0] = constant_of_product(single, w, [a, b]);
+            let top =
+                single.sum_of_products::<{ usize::MAX }>(n - 1, |i| (&a[i + 1], &b[n - 1 - i]));
+            product[0] = single.sum_of_products::<2>(2, |i| [(&a[0], &b[0]), (w, &top)][i]);
         }
     }
 

@@ -6,6 +6,7 @@ pub(crate) mod digits;
 mod lanes;
 mod single;
 mod spanning;
+mod toeplitz;
 
 pub use classical::{ClassicalPrime, WordReduction};
 pub use lanes::LanePrime;
@@ -13,7 +14,6 @@ pub use single::WordPrime;
 pub use spanning::{LinearTail, Spanning};
 
 pub(super) use convolution::vector_starts;
-pub(super) use spanning::constant_of_product;
 
 use super::Field;
 

@@ -3,10 +3,10 @@
 use bytemuck::cast_slice_mut;
 
 use super::convolution::Terms;
+use super::toeplitz::toeplitz_product;
 use super::{LanePrime, WordPrime};
 use crate::arch::Simd;
 use crate::field::{Constant, Field};
-use crate::limb::Limb;
 use crate::mask::Mask;
 
 /// Up to this many vectors, each count has code of its own.
@@ -39,18 +39,6 @@ impl LinearTail {
     }
 }
 
-/// The constant coefficient of a*b modulo z^n - u*z - w.
-#[inline(always)]
-pub(in crate::field) fn constant_of_product<L: Limb>(
-    field: &WordPrime<L>,
-    w: &L,
-    [a, b]: [&[L]; 2],
-) -> L {
-    let n = a.len();
-    let top = field.sum_of_products::<{ usize::MAX }>(n - 1, |i| (&a[i + 1], &b[n - 1 - i]));
-    field.sum_of_products::<2>(2, |i| [(&a[0], &b[0]), (w, &top)][i])
-}
-
 impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
     const LANES: usize = S::Mask::LANES;
 
@@ -71,19 +59,19 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
         enter!(lanes, {
             let n = self.degree();
             let (factors, b) = (&a.unwrap_or(product)[..n], &b[..n]);
-            let mut scratch = [[lanes.zero(); V]; 3];
-            let sequence: &mut [u32] = cast_slice_mut(&mut scratch);
-            for start in self.starts() {
-                let piece = simd.load(&b[start..]);
-                simd.store(piece, &mut sequence[n + start..]);
-                simd.store(lanes.mul(&piece, &simd.splat(w)), &mut sequence[start..]);
-            }
-            self.store(&self.sums([Terms::Sliding { factors, rows: &sequence[1..] }]), product);
+            let sums = self.sliding_sums(
+                [factors, b],
+                simd.load(b),
+                #[inline(always)]
+                |start| lanes.mul(&simd.load(&b[start..]), &simd.splat(w)),
+            );
+            self.store(&sums, product);
         });
     }
 
     /// Modulo z^n - u*z - w, what wraps around adds u times itself to the next coefficient. So the
-    /// rows slide as for a binomial, but for the constant coefficient, which is summed apart.
+    /// rows slide as for a binomial, but for the constant coefficient, to which nothing is added. It comes
+    /// out too great by u times coefficient n - 1 of the unreduced product.
     pub fn mul_trinomial(
         &self,
         LinearTail { u, w }: &LinearTail,
@@ -96,23 +84,25 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
             let n = self.degree();
             let (factors, b) = (&a.unwrap_or(product)[..n], &b[..n]);
             let (u_in_lanes, w_in_lanes) = (u.map(|&u| simd.splat(u)), simd.splat(*w));
-            let mut scratch = [[lanes.zero(); V]; 3];
-            let sequence: &mut [u32] = cast_slice_mut(&mut scratch);
-            for start in self.starts() {
-                let piece = simd.load(&b[start..]);
-                let before = match start {
-                    0 => simd.permute(piece, simd.vector(|k| k.saturating_sub(1) as u32)),
-                    _ => simd.load(&b[start - 1..]),
-                };
-                let wrapped =
-                    lanes.add(&lanes.mul(&piece, &w_in_lanes), &u_in_lanes.times(lanes, &before));
-                simd.store(piece, &mut sequence[n + start..]);
-                simd.store(wrapped, &mut sequence[start..]);
-            }
-            sequence[n] = single.add(&b[0], &u.times(single, &b[n - 1]));
-            let constant = constant_of_product(single, w, [factors, b]);
-            self.store(&self.sums([Terms::Sliding { factors, rows: &sequence[1..] }]), product);
-            product[0] = constant;
+            let carried = u.times(single, &b[n - 1]);
+            let top_carried = single.mul(&factors[n - 1], &carried);
+            let head = lanes.add(&simd.load(b), &simd.slide(simd.splat(carried), lanes.zero(), 1));
+            let sums = self.sliding_sums(
+                [factors, b],
+                head,
+                #[inline(always)]
+                |start| {
+                    let piece = simd.load(&b[start..]);
+                    let before = match start {
+                        0 => simd.slide(piece, piece, 1),
+                        _ => simd.load(&b[start - 1..]),
+                    };
+                    lanes.add(&lanes.mul(&piece, &w_in_lanes), &u_in_lanes.times(lanes, &before))
+                },
+            );
+            self.store(&sums, product);
+            let unreduced = single.sub(&product[n - 1], &top_carried);
+            product[0] = single.sub(&product[0], &u.times(single, &unreduced));
         });
     }
 
@@ -136,6 +126,30 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
                 product,
             );
         });
+    }
+
+    /// As [`toeplitz_product`], which is the faster while its sums fit the registers.
+    #[inline(always)]
+    fn sliding_sums(
+        &self,
+        [factors, b]: [&[u32]; 2],
+        head: S::Vector,
+        wrapped: impl Fn(usize) -> S::Vector,
+    ) -> [S::Vector; V] {
+        if const { !FULL && V <= MOST_EXACT } {
+            return toeplitz_product(&self.lanes, [factors, b], head, wrapped);
+        }
+        let (simd, n) = (self.lanes.simd, self.degree());
+        let mut scratch = [[self.lanes.zero(); V]; 3];
+        let sequence: &mut [u32] = cast_slice_mut(&mut scratch);
+        for (v, start) in self.starts().enumerate() {
+            simd.store(
+                if v == 0 { head } else { simd.load(&b[start..]) },
+                &mut sequence[n + start..],
+            );
+            simd.store(wrapped(start), &mut sequence[start..]);
+        }
+        self.sums([Terms::Sliding { factors, rows: &sequence[1..] }])
     }
 
     /// n. The assertion spares later checks of bounds.
