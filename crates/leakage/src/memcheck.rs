@@ -83,7 +83,8 @@ fn check_batches_and_powers() {
         let jobs = vec![(scalar, &point); count];
         assert_eq!(errors_in(|| curve.mul_batch(&jobs)).0, 0, "a batch leaks on {name}");
     }
-    for notation in ["paff-large-32", "goldilocks5", "GF(2^255-19)", "GF(2^163)"] {
+    let two_vectors = "GF(2^31-1)[z]/(z^9-z-9)";
+    for notation in ["paff-large-32", two_vectors, "goldilocks5", "GF(2^255-19)", "GF(2^163)"] {
         let field = FiniteField::new(notation).expect("it is a field");
         let base = field.random_elements(1).next().expect("they are endless");
         assert_eq!(errors_in(|| base.pow(scalar)).0, 0, "a power leaks in {notation}");
