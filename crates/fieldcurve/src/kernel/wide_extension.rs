@@ -60,6 +60,14 @@ impl<S: DigitSimd> Arithmetic for LongWideExtension<S> {
         });
     }
 
+    fn mul_in_place(&self, a: &mut [u8], b: &[u8]) {
+        with_scratch(3 * self.size(), |scratch| {
+            let (old, scratch) = cast_slice_mut(scratch).split_at_mut(self.degree);
+            old.copy_from_slice(cast_slice(a));
+            self.products.mul([old, cast_slice(b)], cast_slice_mut(a), scratch);
+        });
+    }
+
     fn square(&self, a: &[u8], squares: &mut [u8]) {
         self.mul(a, a, squares);
     }

@@ -242,7 +242,7 @@ fn every_degree_over_a_wide_prime() {
     let starts =
         [(0, LARGEST), (0, -LARGEST), (LARGEST, -LARGEST), (-LARGEST, LARGEST), (1 << 24, 1 << 40)];
     for (p, degree) in
-        primes.into_iter().flat_map(|p| (3..=18).chain([24, 25]).map(move |n| (p, n)))
+        primes.into_iter().flat_map(|p| (3..=18).chain([20, 24, 25, 33]).map(move |n| (p, n)))
     {
         let base = FiniteField::new(&format!("GF({p})")).unwrap();
         for (u, w) in starts {

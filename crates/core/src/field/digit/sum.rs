@@ -35,12 +35,14 @@ impl<S: DigitSimd> Sum<S> {
         );
     }
 
-    /// For a sum below p*R.
+    /// For a sum below p*R, in `lanes` of two digits.
     #[inline(always)]
-    pub(super) fn residue(&self, lanes: &WideLanePrime<S, 2>) -> S::Vector {
+    pub(super) fn residue<const D: usize>(&self, lanes: &WideLanePrime<S, D>) -> S::Vector {
+        assert!(D == 2);
         let (simd, [lowest, one, other, top]) = (self.simd, self.columns);
-        let [_, mut upper] = lanes.modulus.empty_sum();
+        let [mut lower, mut upper] = lanes.modulus.empty_sum();
+        (lower[0], lower[1]) = (lowest[0], simd.add(lowest[1], simd.add(one[0], other[0])));
         upper[0] = simd.add(simd.add(upper[0], top[0]), simd.add(one[1], other[1]));
-        lanes.residue(&[[lowest[0], simd.add(lowest[1], simd.add(one[0], other[0]))], upper])
+        lanes.residue(&[lower, upper])
     }
 }

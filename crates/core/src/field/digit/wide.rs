@@ -1,5 +1,6 @@
 //! A vector of elements of a prime field of up to 64 bits.
 
+use super::sum::Sum;
 use super::{Columns, Modulus};
 use crate::arch::DigitSimd;
 use crate::error::ParameterError;
@@ -104,6 +105,15 @@ impl<S: DigitSimd, const D: usize> WideLanePrime<S, D> {
         factors: impl Fn(usize) -> (&'a S::Vector, &'a S::Vector),
     ) -> S::Vector {
         debug_assert!(terms <= Modulus::<S, D>::MOST_TERMS);
+        // Only code that is written out has enough sums in flight to hide the wait for a fused product.
+        if const { D == 2 && MOST == usize::MAX } {
+            let mut sum = Sum::new(self.modulus.simd);
+            for (a, b) in (0..terms).map(factors) {
+                let (a, b) = (self.digits(*a), self.digits(*b));
+                sum.add_product::<1>([a[0], a[1]], [b[0], b[1]]);
+            }
+            return sum.residue(self);
+        }
         let mut sum = self.modulus.empty_sum();
         unrolled!(term in 0..terms, at most MOST => {
             let (a, b) = factors(term);
@@ -158,10 +168,11 @@ impl<S: DigitSimd, const D: usize> Field for WideLanePrime<S, D> {
         terms: usize,
         factors: impl Fn(usize) -> (&'a S::Vector, &'a S::Vector),
     ) -> S::Vector {
-        if const { MOST <= Modulus::<S, D>::MOST_TERMS } {
+        let piece = Modulus::<S, D>::MOST_TERMS;
+        if const { MOST <= Modulus::<S, D>::MOST_TERMS } || terms <= piece {
             return self.short_sum::<MOST>(terms, factors);
         }
-        let (piece, mut sum) = (Modulus::<S, D>::MOST_TERMS, self.zero());
+        let mut sum = self.zero();
         for start in (0..terms).step_by(piece) {
             let part = self.short_sum::<MOST>(piece.min(terms - start), |i| factors(start + i));
             sum = self.add(&sum, &part);

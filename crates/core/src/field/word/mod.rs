@@ -14,6 +14,7 @@ pub use single::WordPrime;
 pub use spanning::{LinearTail, Spanning};
 
 pub(super) use convolution::vector_starts;
+pub(super) use spanning::trinomial_constant;
 
 use super::Field;
 

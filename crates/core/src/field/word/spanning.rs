@@ -39,6 +39,21 @@ impl LinearTail {
     }
 }
 
+/// The constant coefficient of a*b modulo z^n - u*z - w, given the `sums` of its sliding rows and
+/// u*a_(n-1)*b_(n-1) as `top_carried`.
+///
+/// Nothing is carried into that coefficient, so its sum is too great by u times coefficient n - 1 of the
+/// unreduced product. That in turn is the last sum without `top_carried`.
+#[inline(always)]
+pub(in crate::field) fn trinomial_constant<F: Field>(
+    field: &F,
+    sums: &[F::Element],
+    top_carried: F::Element,
+    times_u: impl Fn(&F::Element) -> F::Element,
+) -> F::Element {
+    field.sub(&sums[0], &times_u(&field.sub(&sums[sums.len() - 1], &top_carried)))
+}
+
 impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
     const LANES: usize = S::Mask::LANES;
 
@@ -70,8 +85,7 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
     }
 
     /// Modulo z^n - u*z - w, what wraps around adds u times itself to the next coefficient. So the
-    /// rows slide as for a binomial, but for the constant coefficient, to which nothing is added. It comes
-    /// out too great by u times coefficient n - 1 of the unreduced product.
+    /// rows slide as for a binomial, but for the constant coefficient.
     pub fn mul_trinomial(
         &self,
         LinearTail { u, w }: &LinearTail,
@@ -101,8 +115,8 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
                 },
             );
             self.store(&sums, product);
-            let unreduced = single.sub(&product[n - 1], &top_carried);
-            product[0] = single.sub(&product[0], &u.times(single, &unreduced));
+            product[0] =
+                trinomial_constant(single, &product[..n], top_carried, |a| u.times(single, a));
         });
     }
 
