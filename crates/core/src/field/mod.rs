@@ -151,6 +151,24 @@ pub trait Field: Clone {
         sum
     }
 
+    /// Writes the sum of `a`, `BACKWARDS` or not, times each row of `entries`. The rows start a `stride`
+    /// apart, and may overlap.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn mul_rows<const BACKWARDS: bool>(
+        &self,
+        a: &[Self::Element],
+        (entries, stride): (&[Self::Element], usize),
+        sums: &mut [Self::Element],
+    ) {
+        let n = a.len();
+        for (k, sum) in sums.iter_mut().enumerate() {
+            let row = &entries[k * stride..][..n];
+            let factors = |j| (&a[if BACKWARDS { n - 1 - j } else { j }], &row[j]);
+            *sum = self.sum_of_products::<{ usize::MAX }>(n, factors);
+        }
+    }
+
     /// Writes the inverses of `elements`, if there is a way that beats three products for each, and
     /// returns whether there is. A zero gives zeros in all of its lane.
     #[doc(hidden)]

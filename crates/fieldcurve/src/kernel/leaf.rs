@@ -138,8 +138,14 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
             return product_part_by_products::<dyn Arithmetic>(self, (a, b), first, part);
         }
         let (a, b): (&[F::Element], &[F::Element]) = (cast_slice(a), cast_slice(b));
+        let part = cast_slice_mut(part);
+        // Every sum takes all of `a`.
+        if (1..=first + 1).contains(&a.len()) && first + part.len() <= b.len() {
+            let rows = (&b[first + 1 - a.len()..], 1);
+            return enter!(self.0, self.0.mul_rows::<true>(a, rows, part));
+        }
         enter!(self.0, {
-            for (degree, sum) in (first..).zip(cast_slice_mut(part)) {
+            for (degree, sum) in (first..).zip(part) {
                 // The terms of `contributors`, in fewer instructions: its range costs as much as a short sum.
                 let (a, b) = match degree.checked_sub(b.len()) {
                     None => (a, &b[..=degree]),
@@ -157,13 +163,8 @@ impl<F: Plain, const WORD: bool> Arithmetic for Leaf<F, WORD> {
         if const { !WORD } {
             return matrix_by_rows::<dyn Arithmetic>(self, matrix, a, image);
         }
-        let (mut rows, a): (&[F::Element], &[F::Element]) = (cast_slice(matrix), cast_slice(a));
-        enter!(self.0, {
-            for sum in cast_slice_mut(image) {
-                let row = rows.split_off(..a.len()).expect("each sum has a row");
-                *sum = self.0.sum_of_products::<{ usize::MAX }>(a.len(), |i| (&row[i], &a[i]));
-            }
-        });
+        let (matrix, a) = (cast_slice(matrix), cast_slice(a));
+        enter!(self.0, self.0.mul_rows::<false>(a, (matrix, a.len()), cast_slice_mut(image)));
     }
 
     fn mul_gathered(&self, factors: &[u8], a: &[u8], sources: &[usize], products: &mut [u8]) {

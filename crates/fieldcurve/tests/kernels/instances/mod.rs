@@ -354,6 +354,8 @@ fn a_quadratic_step_in_portable_pairs() {
 }
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod rows;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod spanning;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod tuned;

@@ -21,6 +21,7 @@ fn primes_and_extensions_in_lanes<S: Simd>(simd: S) {
         with_odd_curve(&lane_prime(simd, &definition).unwrap(), &definition);
     }
     extensions(|definition| lane_prime(simd, definition));
+    rows::check(simd);
     spanning::check(simd);
     for definition in PRIMES_TO_31_BITS.iter().chain(&PRIMES_OF_32_BITS).map(|p| prime(p)) {
         let field = LanePrime::full(simd, u32::try_from(&definition.order).unwrap());

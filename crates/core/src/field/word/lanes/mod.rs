@@ -1,5 +1,7 @@
 //! A vector of elements of a prime field of up to 32 bits.
 
+mod long_sums;
+
 use super::{WordField, WordPrime, encoding_by_digits};
 use crate::arch::Simd;
 use crate::error::ParameterError;
@@ -121,43 +123,6 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
         }
     }
 
-    /// As [`sum`](Self::sum) for any number of terms, on the even and the odd lanes at once.
-    #[inline(always)]
-    fn long_sums<'a>(
-        &self,
-        terms: usize,
-        factors: impl Fn(usize) -> (&'a S::Vector, &'a S::Vector),
-    ) -> [S::Vector; 2] {
-        let simd = self.simd;
-        let (mut sums, mut highs) = ([self.zero(); 2], [self.zero(); 2]);
-        macro_rules! add_term {
-            ($i:expr) => {
-                for half in 0..2 {
-                    let product = self.half_product(half == 1, factors($i));
-                    sums[half] = simd.add_pairs(sums[half], product);
-                    if FULL {
-                        highs[half] = simd.add_pairs(highs[half], simd.high_halves(product));
-                    }
-                }
-            };
-        }
-        // One to four terms need no room, and leave a multiple of four.
-        let first = terms.saturating_sub(1) % 4 + 1;
-        unrolled!(i in 0..first.min(terms), at most 4 => add_term!(i));
-        let mut done = first;
-        while done < terms.saturating_sub(3) {
-            if !FULL {
-                sums = [self.make_room(sums[0], 4), self.make_room(sums[1], 4)];
-            }
-            unrolled!(i in 0..4, at most 4 => add_term!(done + i));
-            done += 4;
-        }
-        match FULL {
-            true => [self.unwrap_sum(sums[0], highs[0]), self.unwrap_sum(sums[1], highs[1])],
-            false => sums,
-        }
-    }
-
     /// Shortens a sum of under 2^30 products, given it modulo 2^64 and the sum of their high halves.
     #[inline(always)]
     fn unwrap_sum(&self, wrapped: S::Vector, highs: S::Vector) -> S::Vector {
@@ -276,7 +241,8 @@ impl<S: Simd, const FULL: bool> Field for LanePrime<S, FULL> {
             simd.align_spills();
         }
         if const { MOST > 16 } {
-            return self.reduce_long(self.long_sums(terms, factors));
+            let factors = &factors;
+            return self.long_sums::<1, _>(terms, |start, _| move |j, _| factors(start + j))[0];
         }
         self.reduce_sums::<MOST>(
             terms,
@@ -285,6 +251,25 @@ impl<S: Simd, const FULL: bool> Field for LanePrime<S, FULL> {
             #[inline(always)]
             |i| self.half_product(true, factors(i)),
         )
+    }
+
+    /// Two rows at a time share their factors.
+    #[inline(always)]
+    fn mul_rows<const BACKWARDS: bool>(
+        &self,
+        a: &[S::Vector],
+        (entries, stride): (&[S::Vector], usize),
+        sums: &mut [S::Vector],
+    ) {
+        self.simd.align_spills();
+        let from = |k: usize| (&entries[k * stride..], stride);
+        let (pairs, last) = sums.as_chunks_mut::<2>();
+        for (i, pair) in pairs.iter_mut().enumerate() {
+            *pair = self.row_sums::<BACKWARDS, 2>(a, from(2 * i));
+        }
+        if let [sum] = last {
+            [*sum] = self.row_sums::<BACKWARDS, 1>(a, from(2 * pairs.len()));
+        }
     }
 
     /// Fermat: a^(p-2).
