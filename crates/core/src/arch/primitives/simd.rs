@@ -46,8 +46,8 @@ pub trait SimdOps: CpuOps {
     ) -> Self::Vector;
     /// Lane `i` of the result is lane `sources[i]` of `a`.
     fn permute(self, a: Self::Vector, sources: Self::Vector) -> Self::Vector;
-    /// `high` moved up `by` fewer lanes than there are, with the top lanes of `low` below it. It is one
-    /// shuffle for a constant `by`, and on AVX2 another that all slides of these two share.
+    /// The top `by` lanes of `low`, and then the lowest of `high`; `by` is below the number of lanes. If it is
+    /// a constant this is one shuffle, and on AVX2 another that all slides of these two share.
     fn slide(self, low: Self::Vector, high: Self::Vector, by: usize) -> Self::Vector;
     /// Copies each odd lane to the even lane below it.
     fn odd_lanes(self, a: Self::Vector) -> Self::Vector;

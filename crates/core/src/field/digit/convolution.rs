@@ -69,7 +69,8 @@ impl<S: DigitSimd> WideConvolution<S> {
         });
         if *u != 0 {
             let top_carried = single.mul(&a[n - 1], &carried);
-            product[0] = trinomial_constant(single, product, top_carried, |a| single.mul(u, a));
+            product[0] =
+                trinomial_constant(single, &product[..n], top_carried, |a| single.mul(u, a));
         }
     }
 

@@ -105,7 +105,7 @@ impl<S: DigitSimd, const D: usize> WideLanePrime<S, D> {
         factors: impl Fn(usize) -> (&'a S::Vector, &'a S::Vector),
     ) -> S::Vector {
         debug_assert!(terms <= Modulus::<S, D>::MOST_TERMS);
-        // Only code that is written out has enough sums in flight to hide the wait for a fused product.
+        // A loop has too few sums in flight to hide the wait for a fused product, so it takes more columns.
         if const { D == 2 && MOST == usize::MAX } {
             let mut sum = Sum::new(self.modulus.simd);
             for (a, b) in (0..terms).map(factors) {

@@ -15,9 +15,8 @@ const MOST_EXACT: usize = 4;
 /// Products of n coefficients in the form of [`WordPrime<u32>`], which fill at least one vector. The
 /// last may overlap its neighbour.
 ///
-/// They take exactly `V` vectors if that is at most four, and all but the loop over the terms is then
-/// straight code. A greater `V` is only a bound. Each method writes a*b to `product`, and without an `a`
-/// takes it from there.
+/// They take exactly `V` vectors if that is at most four, and no loop then runs over the vectors. A
+/// greater `V` is only a bound. Each method writes a*b to `product`, and without an `a` takes it from there.
 ///
 /// A sum has n terms, or modulo a dense polynomial 2n - 1, and the methods panic past
 /// [`LanePrime::MOST_TERMS`].
@@ -142,7 +141,8 @@ impl<S: Simd, const FULL: bool, const V: usize> Spanning<S, FULL, V> {
         });
     }
 
-    /// As [`toeplitz_product`], which is the faster while its sums fit the registers.
+    /// As [`toeplitz_product`], which serves while its sums fit the registers and p has a spare bit.
+    /// Otherwise the rows slide along a buffer.
     #[inline(always)]
     fn sliding_sums(
         &self,

@@ -1,7 +1,7 @@
 //! A short Toeplitz matrix times a vector over a prime below 2^31, with the rows made in registers.
 //!
 //! A load that spans two recent stores waits until both have reached the cache, and so for all earlier
-//! work. Rows that slide along a buffer on the stack make a product of degree 9 half as slow again.
+//! work. With rows that slide along a buffer on the stack, degree 9 takes half as long again.
 
 use core::hint::black_box;
 
@@ -17,8 +17,8 @@ const WIDEST: usize = 16;
 /// The sums of a_i * s_(k-i) for k below n, where the n coefficients of `a` take exactly `V` vectors. The
 /// last starts at n - L, for L lanes.
 ///
-/// From 0 up, s is `b`, with `head` for its first vector; the two differ in lane 0 at most. From j - n on
-/// it is `wrapped(j)`.
+/// From 0 up, s is `b`, with `head` for its first vector; the two differ in lane 0 at most. Below 0,
+/// `wrapped(j)` is the vector of s that starts at j - n.
 ///
 /// The last vector shares the rows of the one before it, with later factors, and reads its remaining
 /// rows from `b`. So no shuffle of a row depends on n.
@@ -34,7 +34,7 @@ pub(super) fn toeplitz_product<S: Simd, const FULL: bool, const V: usize>(
     let extra = a.len() - (V - 1) * width;
     simd.align_spills();
 
-    // s from -V*L on. Lanes before -n reach no sum.
+    // s from -V*L on. Lanes before 1 - n reach no sum, and that is all of the first vector if `extra` is 1.
     let mut sequence = [[head; V]; 2];
     unrolled!(v in 0..V - 1, at most V => {
         sequence[0][v + 1] = wrapped(extra + v * width);

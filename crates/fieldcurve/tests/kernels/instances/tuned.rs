@@ -18,14 +18,16 @@ fn lane_prime<S: Simd>(simd: S, definition: &FieldDefinition) -> Option<LanePrim
 
 fn primes_and_extensions_in_lanes<S: Simd>(simd: S) {
     for definition in PRIMES_TO_31_BITS.map(prime) {
-        with_odd_curve(&lane_prime(simd, &definition).unwrap(), &definition);
+        let field = lane_prime(simd, &definition).unwrap();
+        with_odd_curve(&field, &definition);
+        rows::check(&field, &definition);
     }
     extensions(|definition| lane_prime(simd, definition));
-    rows::check(simd);
     spanning::check(simd);
     for definition in PRIMES_TO_31_BITS.iter().chain(&PRIMES_OF_32_BITS).map(|p| prime(p)) {
-        let field = LanePrime::full(simd, u32::try_from(&definition.order).unwrap());
-        field_suite::check(&field.unwrap(), &definition);
+        let field = LanePrime::full(simd, u32::try_from(&definition.order).unwrap()).unwrap();
+        field_suite::check(&field, &definition);
+        rows::check(&field, &definition);
     }
 }
 
@@ -96,7 +98,9 @@ mod x86_64 {
             WideLanePrime::<_, D>::new(simd, u64::try_from(&field.characteristic).ok()?).ok()
         };
         for definition in PRIMES_TO_64_BITS.map(prime) {
-            field_suite::check(&lanes(&definition).unwrap(), &definition);
+            let field = lanes(&definition).unwrap();
+            field_suite::check(&field, &definition);
+            rows::check(&field, &definition);
         }
         let kernel = |field: &_| {
             let base = lanes(field)?;
