@@ -44,6 +44,8 @@ enum Tail<E, const N: usize> {
     /// z^(N/2) + 1, for a multiple N of 4. Those degrees have no binomial over 2^31 - 1.
     Golden,
     Dense([E; N]),
+    /// z^N to z^(2N-2), modulo a dense cubic or quartic.
+    Powers([[E; 4]; 3]),
 }
 
 /// `$a` with coefficient `$k` replaced by `$value`, from degree `$first` up.
@@ -62,6 +64,9 @@ use coefficients;
 
 impl<B: WordField, const N: usize> Extension<B, N> {
     const WRAPS: bool = B::WRAPS_CHEAPLY && N <= 4;
+
+    /// Longer products have enough other work while a quotient comes out.
+    const KEEPS_POWERS: bool = N == 3 || N == 4;
 
     /// The field in which z^N is the polynomial `tail`, lowest degree first. The modulus must be
     /// irreducible.
@@ -83,6 +88,7 @@ impl<B: WordField, const N: usize> Extension<B, N> {
                     w: tail[0].clone(),
                 }),
             },
+            _ if const { Self::KEEPS_POWERS } => Tail::Powers(Self::high_powers(&base, &tail)),
             _ => Tail::Dense(tail),
         };
         Self { small_w, ..Self::with_tail(base, tail) }.prepared()
@@ -182,9 +188,12 @@ impl<B: WordField, const N: usize> Field for Extension<B, N> {
         match &self.tail {
             Tail::Binomial(w) => enter!(self, self.mul_binomial(w, a, b)),
             Tail::Golden if const { N.is_multiple_of(4) } => enter!(self, self.mul_golden(a, b)),
-            Tail::Golden => unreachable!("the degree is a multiple of 4"),
             Tail::Trinomial(tail) => self.mul_trinomial(tail, a, b),
             Tail::Dense(tail) => self.mul_dense(tail, a, b),
+            Tail::Powers(powers) if const { Self::KEEPS_POWERS } => {
+                enter!(self, self.mul_by_powers(powers, a, b))
+            }
+            Tail::Golden | Tail::Powers(_) => unreachable!("the shape needs another degree"),
         }
     }
 
@@ -193,9 +202,12 @@ impl<B: WordField, const N: usize> Field for Extension<B, N> {
         match &self.tail {
             Tail::Binomial(w) => enter!(self, self.square_binomial(w, a)),
             Tail::Golden if const { N.is_multiple_of(4) } => enter!(self, self.mul_golden(a, a)),
-            Tail::Golden => unreachable!("the degree is a multiple of 4"),
             Tail::Trinomial(tail) => self.square_trinomial(tail, a),
             Tail::Dense(tail) => self.mul_dense(tail, a, a),
+            Tail::Powers(powers) if const { Self::KEEPS_POWERS } => {
+                enter!(self, self.mul_by_powers(powers, a, a))
+            }
+            Tail::Golden | Tail::Powers(_) => unreachable!("the shape needs another degree"),
         }
     }
 

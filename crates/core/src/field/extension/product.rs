@@ -1,5 +1,7 @@
 //! Products modulo each shape of modulus, with one reduction for each coefficient.
 
+use core::array::from_fn;
+
 use super::{Extension, Tail, coefficients};
 use crate::field::{Constant, Field, WordField};
 use crate::unroll::unrolled;
@@ -170,6 +172,35 @@ impl<B: WordField, const N: usize> Extension<B, N> {
             coefficients!(a, k in 0 => {
                 self.coefficient_plus((k, a, b), (k + 1).min(N - 1), |j| (&quotient[j], &tail[k - j]))
             })
+        })
+    }
+
+    /// z^N to z^(N+2), for an N of at most 4.
+    pub(super) fn high_powers(base: &B, tail: &[B::Element; N]) -> [[B::Element; 4]; 3] {
+        let mut power = tail.clone();
+        from_fn(|_| {
+            let row = from_fn(|k| power.get(k).cloned().unwrap_or(base.zero()));
+            let carried = |k: usize| base.mul(&row[N - 1], &tail[k]);
+            power =
+                from_fn(|k| if k == 0 { carried(0) } else { base.add(&carried(k), &row[k - 1]) });
+            row
+        })
+    }
+
+    /// As [`mul_dense`](Self::mul_dense) and at its cost, but no high coefficient waits for another.
+    #[inline(always)]
+    pub(super) fn mul_by_powers(
+        &self,
+        powers: &[[B::Element; 4]; 3],
+        a: &[B::Element; N],
+        b: &[B::Element; N],
+    ) -> [B::Element; N] {
+        // Place j takes the coefficient of z^(N-1+j).
+        let high = coefficients!(a, j in 1 => {
+            self.base.sum_of_products::<N>(N - j, #[inline(always)] |i| (&a[j + i], &b[N - 1 - i]))
+        });
+        coefficients!(a, k in 0 => {
+            self.coefficient_plus((k, a, b), N - 1, |j| (&high[j + 1], &powers[j][k]))
         })
     }
 

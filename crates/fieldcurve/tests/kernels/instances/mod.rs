@@ -28,7 +28,7 @@ const PRIMES_OF_32_BITS: [&str; 2] = ["2^31+11", "2^32-5"];
 const PRIMES_TO_64_BITS: [&str; 5] = ["5", "2^52-47", "2^61-1", "2^64-2^32+1", "2^64-59"];
 
 /// Binomials, trinomials and dense moduli.
-const EXTENSIONS: [&str; 31] = [
+const EXTENSIONS: [&str; 34] = [
     "cm31",
     "GF(3^2)",
     "GF(2^32-5)[z]/(z^2+1)",
@@ -38,6 +38,9 @@ const EXTENSIONS: [&str; 31] = [
     "GF(3^3)",
     "GF(251^3)",
     "GF(2^31-1)[z]/(z^3-z^2-10)",
+    "GF(2^31-1)[z]/(z^3+123456789*z^2+987654321*z+2)",
+    "GF(2^32-5)[z]/(z^3+123456789*z^2+987654321*z+1)",
+    "GF(2^31-1)[z]/(z^4+123456789*z^3+987654321*z^2+1122334455*z+10)",
     "babybear4",
     "koalabear4",
     "GF(5)[z]/(z^4-2)",
