@@ -64,7 +64,7 @@ pub mod internals {
     pub use crate::curve::endomorphism::{Frobenius, Glv, Twist};
     pub use crate::curve::invariants::Invariants;
     pub use crate::curve::ladder::abscissa_of_multiple;
-    pub use crate::curve::lambda::{Lambda, mul as mul_in_lambda};
+    pub use crate::curve::lambda::{Lambda, mul as mul_in_lambda, mul_jointly};
     pub use crate::field::binary::{ShortBinaryLanes, additive, slices as carryless};
     pub use crate::field::butterfly::Twiddled;
     #[cfg(target_arch = "x86_64")]
@@ -75,7 +75,9 @@ pub mod internals {
     pub use crate::field::itoh_tsujii::conjugate_product;
     pub use crate::field::narrow::{BitLanes, BitMatrixProducts, ByteLanes, ShortPrimeLanes};
     pub use crate::field::power::sliding_window_vartime;
-    pub use crate::field::prime::{LongQuadratic, LoosePrime, ShortMontgomery, machine};
+    pub use crate::field::prime::{
+        LongQuadratic, LoosePrime, MersenneQuadratic, ShortMontgomery, machine,
+    };
     pub use crate::field::word::digits::{join_digits, split_into_digits};
     pub use crate::field::word::{ClassicalPrime, LinearTail, Spanning, Twiddles, WordReduction};
     pub use crate::group::chain::{AffineLaw, Instruction, Interpreter, Sum};

@@ -249,7 +249,7 @@ pub(crate) fn from_be_bytes_vartime<L: Limb, const N: usize>(bytes: &[u8]) -> Op
 /// As [`from_be_bytes_vartime`], into limbs that are zero.
 pub(crate) fn read_be_bytes_vartime<L: Limb>(bytes: &[u8], limbs: &mut [L]) -> Option<()> {
     for (i, chunk) in bytes.rchunks(L::BITS / 8).enumerate() {
-        let limb = (chunk.iter()).fold(L::ZERO, |limb, &byte| limb << 8 | L::truncate(byte.into()));
+        let limb = L::truncate(word_of(chunk));
         match limbs.get_mut(i) {
             Some(place) => *place = limb,
             None if limb == L::ZERO => {}
@@ -257,6 +257,15 @@ pub(crate) fn read_be_bytes_vartime<L: Limb>(bytes: &[u8], limbs: &mut [L]) -> O
         }
     }
     Some(())
+}
+
+/// The integer of at most eight big-endian bytes.
+#[inline(always)]
+pub(crate) fn word_of(bytes: &[u8]) -> u64 {
+    match bytes.first_chunk() {
+        Some(&whole) => u64::from_be_bytes(whole),
+        None => bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    }
 }
 
 /// Writes the low `bytes.len()` bytes of an integer, big-endian.

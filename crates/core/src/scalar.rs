@@ -1,5 +1,6 @@
 //! The integers that points are multiplied by.
 
+use crate::limb::word_of;
 use crate::mask::{MAX_LANES, Mask};
 
 /// A non-negative integer whose value may be secret and whose length is public.
@@ -14,6 +15,7 @@ pub struct Scalar<'a> {
 
 impl<'a> Scalar<'a> {
     /// A big-endian integer, with the length of all its bytes.
+    #[inline]
     pub fn from_be_bytes(bytes: &'a [u8]) -> Self {
         let bits = 8 * bytes.len();
         Self { bytes, bits }
@@ -35,14 +37,11 @@ impl<'a> Scalar<'a> {
 
     /// Writes the lowest limbs.
     #[doc(hidden)]
+    #[inline]
     pub fn write_limbs(&self, limbs: &mut [u64]) {
         let mut chunks = self.bytes.rchunks(8);
         for (index, limb) in limbs.iter_mut().enumerate() {
-            let chunk = chunks.next().unwrap_or_default();
-            let whole = match chunk.first_chunk() {
-                Some(&bytes) => u64::from_be_bytes(bytes),
-                None => chunk.iter().fold(0, |limb, &byte| limb << 8 | u64::from(byte)),
-            };
+            let whole = word_of(chunks.next().unwrap_or_default());
             *limb = whole
                 & !u64::MAX.unbounded_shl(self.bits.saturating_sub(64 * index).min(64) as u32);
         }

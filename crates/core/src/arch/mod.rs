@@ -39,7 +39,7 @@ pub(crate) use x86_64::word;
 
 pub(crate) use primitives::{BitMatrixOps, LookUpOps};
 pub(crate) use primitives::{CarrylessOps, DigitOps, MultiplierOps, SimdOps};
-pub(crate) use primitives::{CpuOps, PairOps, ShuffleOps, WithPairOps};
+pub(crate) use primitives::{CpuOps, FoldingOps, PairOps, ShuffleOps, WithPairOps};
 
 /// `value`, with its origin hidden from the optimiser if it fits one register.
 #[inline(always)]
@@ -93,8 +93,8 @@ pub trait Cpu: primitives::CpuOps {
 }
 
 /// Multi-word integer arithmetic, for [`PrimeField`](crate::field::PrimeField).
-pub trait Multiplier: Cpu + MultiplierOps {}
-impl<C: Cpu + MultiplierOps> Multiplier for C {}
+pub trait Multiplier: Cpu + FoldingOps {}
+impl<C: Cpu + FoldingOps> Multiplier for C {}
 
 /// Products of binary polynomials, for [`BinaryField`](crate::field::BinaryField).
 pub trait Carryless: Cpu + CarrylessOps {}

@@ -151,3 +151,5 @@ impl<L: Limb> CarrylessOps for Portable<L> {
         product
     }
 }
+
+impl<L: Limb> super::FoldingOps for Portable<L> {}

@@ -89,32 +89,29 @@ impl<F: Field> TwistedEdwards<F> {
     fn add_scaled(&self, p: &Extended<F>, q: &Niels<F>, twice_z: &F::Element) -> Extended<F> {
         let f = &self.field;
         enter!(f, {
-            let lower = f.mul(&f.sub(&p.y, &p.x), &q.difference);
-            let upper = f.mul(&f.add(&p.y, &p.x), &q.sum);
-            let term = f.mul(&p.t, &q.product);
+            let (term, difference, sum) =
+                (f.mul(&p.t, &q.product), f.sub(&p.y, &p.x), f.add(&p.y, &p.x));
+            let (lower, upper) = (f.mul(&difference, &q.difference), f.mul(&sum, &q.sum));
+            let (under_x, under_y) = (f.add(twice_z, &term), f.sub(twice_z, &term));
+            let z = f.mul(&under_x, &under_y);
             let (for_x, mut for_y) = (f.sub(&upper, &lower), f.add(&upper, &lower));
             if !self.has_negative_a {
                 for_y =
                     f.sub(&for_y, &f.double(&self.product(&p.x, &f.sub(&q.sum, &q.difference))));
             }
-            let (under_x, under_y) = (f.add(twice_z, &term), f.sub(twice_z, &term));
             Extended {
+                t: f.mul(&for_x, &for_y),
                 x: f.mul(&for_x, &under_y),
                 y: f.mul(&for_y, &under_x),
-                z: f.mul(&under_x, &under_y),
-                t: f.mul(&for_x, &for_y),
+                z,
             }
         })
     }
 
     #[inline(always)]
-    fn niels(&self, x: &F::Element, y: &F::Element, xy: &F::Element) -> Niels<F> {
+    fn niels(&self, x: &F::Element, y: &F::Element, product: F::Element) -> Niels<F> {
         let f = &self.field;
-        Niels {
-            difference: f.sub(y, x),
-            sum: f.add(y, x),
-            product: self.product(xy, &self.twice_d),
-        }
+        Niels { difference: f.sub(y, x), sum: f.add(y, x), product }
     }
 }
 
@@ -160,7 +157,7 @@ impl<F: Field> CurveGroup for TwistedEdwards<F> {
     #[inline(never)]
     fn with_coordinates(&self, [x, y]: [F::Element; 2], identity: F::Mask) -> Niels<F> {
         enter!(self.field, {
-            let finite = self.niels(&x, &y, &self.product(&x, &y));
+            let finite = self.niels(&x, &y, self.product(&self.product(&x, &y), &self.twice_d));
             Select::select(&self.field, identity, &self.affine_identity(), &finite)
         })
     }
@@ -225,7 +222,7 @@ impl<F: Field> CurveGroup for TwistedEdwards<F> {
                 p.x = f.mul(&for_x, &under_y);
                 p.z = f.mul(&under_x, &under_y);
                 if left == 0 {
-                    p.t = self.product(&for_x, &for_y);
+                    p.t = f.mul(&for_x, &for_y);
                 }
             }
             p
@@ -236,10 +233,10 @@ impl<F: Field> CurveGroup for TwistedEdwards<F> {
     #[inline(never)]
     fn add(&self, p: &Extended<F>, q: &Extended<F>) -> Extended<F> {
         let f = &self.field;
-        enter!(
-            f,
-            self.add_scaled(p, &self.niels(&q.x, &q.y, &q.t), &f.double(&self.product(&p.z, &q.z)))
-        )
+        enter!(f, {
+            let (product, z) = (f.mul(&q.t, &self.twice_d), f.mul(&p.z, &q.z));
+            self.add_scaled(p, &self.niels(&q.x, &q.y, product), &f.double(&z))
+        })
     }
 
     /// Cost: 7M.

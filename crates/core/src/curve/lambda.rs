@@ -8,7 +8,7 @@ use super::endomorphism::{Frobenius, Twist};
 use super::{Affine, BinaryWeierstrass, Curve, Projective, Timing};
 use crate::field::Field;
 use crate::group::split::{self, Split};
-use crate::group::{CurveGroup, Endomorphism, window};
+use crate::group::{CurveGroup, Endomorphism, joint, window};
 
 /// The group of those points. Costs are for an a that is 0, 1 or the variable of a quadratic step.
 pub struct Lambda<'a, F: Field>(pub &'a BinaryWeierstrass<F>);
@@ -29,6 +29,18 @@ impl<F: Field> Lambda<'_, F> {
     /// The way back. Cost: M.
     pub fn export(&self, p: &Projective<F>) -> Projective<F> {
         Projective { y: self.product(&p.x, &self.field().add(&p.x, &p.y)), ..p.clone() }
+    }
+
+    /// Cost: 11M + 2S, and a doubling unless they are distinct.
+    #[inline(never)]
+    fn sum(&self, p: &Projective<F>, q: &Projective<F>, are_distinct: bool) -> Projective<F> {
+        let (f, timing) = (self.field(), Timing::constant(are_distinct));
+        enter!(f, {
+            let lambdas = f.add(&f.mul(&p.y, &q.z), &f.mul(&q.y, &p.z));
+            let abscissas = [&f.mul(&p.x, &q.z), &f.mul(&q.x, &p.z)];
+            let sum = self.add_aligned(timing, p, (abscissas, lambdas), |a| f.mul(&a, &q.z));
+            Projective::sum_or_operand(f, timing, sum, p, (|| q.clone(), f.is_zero(&q.z)))
+        })
     }
 
     /// The sum of finite points `p` and Q, given the x of each and the sum of their lambdas, all over the denominator of `p`
@@ -142,15 +154,9 @@ impl<F: Field> CurveGroup for Lambda<'_, F> {
         })
     }
 
-    /// Cost: 11M + 2S, and a doubling.
+    #[inline(always)]
     fn add(&self, p: &Projective<F>, q: &Projective<F>) -> Projective<F> {
-        let (f, timing) = (self.field(), Timing::Constant);
-        enter!(f, {
-            let lambdas = f.add(&f.mul(&p.y, &q.z), &f.mul(&q.y, &p.z));
-            let abscissas = [&f.mul(&p.x, &q.z), &f.mul(&q.x, &p.z)];
-            let sum = self.add_aligned(timing, p, (abscissas, lambdas), |a| f.mul(&a, &q.z));
-            Projective::sum_or_operand(f, timing, sum, p, (|| q.clone(), f.is_zero(&q.z)))
-        })
+        self.sum(p, q, false)
     }
 
     #[inline(always)]
@@ -209,4 +215,42 @@ pub fn mul<F: Field>(
             scalars,
         ))
     })
+}
+
+/// The map of Galbraith, Lin and Scott on a binary curve: each coordinate's `conjugate` over the subfield of index 2, and then a
+/// shear by `s`. Its square is -1.
+struct Gls<'a, E, C> {
+    conjugate: C,
+    s: &'a E,
+}
+
+impl<'a, F: Field, C: Fn(&F::Element) -> F::Element> Endomorphism<Lambda<'a, F>>
+    for Gls<'_, F::Element, C>
+{
+    #[inline(always)]
+    fn of_affine(&self, group: &Lambda<'a, F>, p: &Affine<F>) -> Affine<F> {
+        let lambda = group.field().add(&(self.conjugate)(&p.y), self.s);
+        Affine::new(((self.conjugate)(&p.x), lambda), p.infinity)
+    }
+
+    fn of_projective(&self, group: &Lambda<'a, F>, p: &Projective<F>) -> Projective<F> {
+        let [x, y, z] = [&p.x, &p.y, &p.z].map(&self.conjugate);
+        Projective { y: group.field().add(&y, &group.product(self.s, &z)), x, z }
+    }
+}
+
+/// As [`mul`], for scalars in two parts along the map that takes the `conjugate` of each coordinate and then shears by `s`.
+pub fn mul_jointly<F: Field>(
+    curve: &BinaryWeierstrass<F>,
+    (conjugate, s): (impl Fn(&F::Element) -> F::Element, &F::Element),
+    p: &Affine<F>,
+    scalars: (Split<'_>, usize),
+) -> Projective<F> {
+    let group = Lambda(curve);
+    let p = group.import(&Curve::to_projective(curve, p));
+    let add = |p: &_, q: &_, are_distinct| group.sum(p, q, are_distinct);
+    group.export(&enter!(
+        group.field(),
+        joint::mul((&group, &Gls { conjugate, s }), &p, scalars, add)
+    ))
 }

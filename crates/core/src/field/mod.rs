@@ -103,6 +103,20 @@ pub trait Field: Clone {
         if_clear: &Self::Element,
     ) -> Self::Element;
 
+    /// As [`select`](Self::select), for operands that have just been computed and a result that is needed at once.
+    ///
+    /// A kernel that computes in words may select in vectors, but a vector waits until all its words have reached the cache.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn select_fresh(
+        &self,
+        mask: Self::Mask,
+        if_set: &Self::Element,
+        if_clear: &Self::Element,
+    ) -> Self::Element {
+        self.select(mask, if_set, if_clear)
+    }
+
     /// `-a`.
     #[inline(always)]
     fn neg(&self, a: &Self::Element) -> Self::Element {

@@ -12,9 +12,9 @@ use crate::unroll::unrolled;
 /// digit is kept as masks, one for each of its bits, so it never becomes an index.
 #[derive(Clone, Copy)]
 pub(crate) struct Digit<M, const N: usize> {
-    negative: M,
+    pub(super) negative: M,
     /// Lowest bit first.
-    magnitude: [M; MAX_WIDTH],
+    pub(super) magnitude: [M; MAX_WIDTH],
 }
 
 const MAX_WIDTH: usize = 6;

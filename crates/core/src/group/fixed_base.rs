@@ -11,14 +11,11 @@ use crate::scalar::Scalar;
 ///
 /// `N` is 16 for digits of five bits, or 32 for digits of six.
 #[derive(Clone)]
+// A row is read in vectors, which should not straddle cache lines.
+#[cfg_attr(target_pointer_width = "64", repr(align(64)))]
 pub struct Row<A, const N: usize = MULTIPLES>([A; N]);
 
 impl<A> Row<A> {
-    /// How many rows serve scalars of up to `bits` bits.
-    pub const fn needed_for(bits: usize) -> usize {
-        digit::count(bits, digit::width(MULTIPLES))
-    }
-
     /// The endless table of `base`. Row i holds 1 to 16 times 32^i * `base`, and costs one
     /// inversion.
     pub fn table<G: CurveGroup<Affine = A>>(group: &G, base: &A) -> impl Iterator<Item = Self> {
@@ -27,6 +24,11 @@ impl<A> Row<A> {
 }
 
 impl<A, const N: usize> Row<A, N> {
+    /// How many rows serve scalars of up to `bits` bits.
+    pub const fn needed_for(bits: usize) -> usize {
+        digit::count(bits, digit::width(N))
+    }
+
     /// As [`table`](Row::table), where row i holds 1 to `N` times (2N)^i * `base`.
     pub fn of_any_length<G: CurveGroup<Affine = A>>(
         group: &G,

@@ -7,6 +7,7 @@ pub(crate) mod chain;
 pub(crate) mod digit;
 mod fixed_base;
 pub(crate) mod interleaved;
+pub(crate) mod joint;
 pub(crate) mod recoding;
 pub(crate) mod split;
 pub(crate) mod window;

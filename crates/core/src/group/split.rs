@@ -106,7 +106,7 @@ impl<'a> Split<'a> {
     /// Where psi is the radix, it divides an integer only if 32 does, and it has the absolute value sqrt(32). So again e is not 0,
     /// and the geometric series bounds its norm by 12*2^t.
     #[inline]
-    fn are_distinct(&self, position: usize, width: usize) -> bool {
+    pub(super) fn are_distinct(&self, position: usize, width: usize) -> bool {
         let top = (self.bits - position * width).max(width + 2);
         let extra = match self.mapping {
             Mapping::Radix => 4,
@@ -118,7 +118,7 @@ impl<'a> Split<'a> {
     /// The parts that psi^r multiplies, which are those of r mod n, and whether it negates them.
     /// It is out of line so that the check for divisions knows these by name.
     #[inline(never)]
-    fn parts_for(&self, r: usize) -> (&'a [Scalar<'a>], bool) {
+    pub(super) fn parts_for(&self, r: usize) -> (&'a [Scalar<'a>], bool) {
         let (turns, part) = (r / self.degree, r % self.degree);
         (
             &self.parts[part * self.count..][..self.count],

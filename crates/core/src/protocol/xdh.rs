@@ -103,12 +103,12 @@ impl Xdh {
         public: &[u8],
     ) -> Result<F::Element, KeyError> {
         let mut bytes = self.reversed(public)?;
-        let (high, [lowest]) = bytes.split_last_chunk_mut().expect("it is not empty");
-        let (lowest, part) =
-            (*lowest, |bytes: &[u8]| field.decode_vartime(bytes).ok_or(KeyError::Length));
-        high[MAX_LENGTH - self.length()] &= u8::MAX >> (8 * self.length() - self.bits);
-        let shifted = field.mul(&part(&high[MAX_LENGTH - self.length()..])?, &part(&[1, 0])?);
-        Ok(field.add(&shifted, &part(&[lowest])?))
+        let bytes = &mut bytes[MAX_LENGTH - self.length()..];
+        bytes[0] &= u8::MAX >> (8 * self.length() - self.bits);
+        let (high, lowest) = bytes.split_at(self.length() - 1);
+        let part = |bytes: &[u8]| field.decode_vartime(bytes).ok_or(KeyError::Length);
+        part(bytes)
+            .or_else(|_| Ok(field.add(&field.mul(&part(high)?, &part(&[1, 0])?), &part(lowest)?)))
     }
 
     /// The key of the `group` whose scalar is a clamped `secret`, modulo n.

@@ -1,12 +1,12 @@
 //! Lambda coordinates, on all the points of odd order of small curves, against the textbook's law.
 
 use fieldcurve::BigUint;
-use fieldcurve_core::Mask;
 use fieldcurve_core::arch::Portable;
 use fieldcurve_core::curve::BinaryWeierstrass;
 use fieldcurve_core::field::{BinaryField, Field};
 use fieldcurve_core::group::CurveGroup;
-use fieldcurve_core::internals::Lambda;
+use fieldcurve_core::internals::{Lambda, Mapping, Split, mul_jointly};
+use fieldcurve_core::{Mask, Scalar};
 
 use crate::instances::binary;
 use crate::samples::{pack, unpack};
@@ -68,4 +68,46 @@ fn every_sum_of_points_of_odd_order() {
         }
     }
     assert!(sums > 1000);
+}
+
+/// Whether the joint table gives (k0 + k1*psi)P for all halves of eight bits, when it is told that the order has so many bits.
+///
+/// By PARI, on this curve of Galbraith, Lin and Scott's kind the point has the prime order 8209, and psi multiplies it by 1939.
+fn joint_products_are_right(order_bits: usize) -> bool {
+    let modulus = [14, 5, 0];
+    let field = BinaryField::<_, 1, 1>::new(Portable::<u32>::new(), &modulus).unwrap();
+    let element = |integer: u16| pack(&field, [&integer.into()].into_iter());
+    let curve = BinaryWeierstrass::new(field, element(512), element(11482)).unwrap();
+    let (base, s) = (curve.point(element(5679), element(6486)).0, element(3060));
+    let textbook = Textbook::new(&binary(&modulus), 512_u16.into(), 11482_u16.into());
+    let multiples: Vec<_> =
+        textbook.multiples(&Some((5679_u16.into(), 6486_u16.into()))).take(8209).collect();
+    let conjugate = |a: &_| (0..7).fold(*a, |a, _| field.square(&a));
+
+    let mut halves = (-128..128_i32).flat_map(|k0| (-128..128).map(move |k1| [k0, k1]));
+    halves.all(|[k0, k1]| {
+        let bytes = [k0, k1].map(i32::to_be_bytes);
+        let parts = bytes.each_ref().map(|bytes| Scalar::from_be_bytes(bytes));
+        let split = Split {
+            parts: &parts,
+            count: 1,
+            degree: 2,
+            bits: 8,
+            mapping: Mapping::Terms,
+            order_bits,
+        };
+        let product = mul_jointly(&curve, (conjugate, &s), &base, (split, 0));
+        let ([x, y], is_infinity) = curve.coordinates(&curve.to_affine(&product));
+        let found =
+            (!is_infinity.all_vartime()).then(|| (unpack(&field, &x, 0), unpack(&field, &y, 0)));
+        found == multiples[(k0 + 1939 * k1).rem_euclid(8209) as usize]
+    })
+}
+
+mod tiny_groups {
+    #[test]
+    fn a_joint_table_meets_equal_points_only_where_it_provides_for_them() {
+        assert!(super::joint_products_are_right(14));
+        assert!(!super::joint_products_are_right(64));
+    }
 }

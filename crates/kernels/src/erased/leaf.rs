@@ -12,6 +12,7 @@ use crate::interface::{
     gather_then_sum, matrix_by_rows, product_part_by_dots, product_part_by_products,
     scale_by_products,
 };
+use crate::memory::Buffer;
 
 #[derive(Clone)]
 pub(crate) struct Leaf<F>(pub(crate) F);
@@ -166,21 +167,17 @@ impl<F: Sliced> Arithmetic for Leaf<F> {
     fn dot(&self, a: &[u8], b: &[u8], sum: &mut [u8]) {
         if const { matches!(F::EXTRAS, Extras::None) } {
             return dot_by_products(self, a, b, sum);
+        } else if a.len() > LONGEST_DOT * self.size() {
+            return dot_in_pieces(self, a, b, sum);
         }
-        // A kernel's sum takes fewer than 2^30 terms.
-        const PIECE: usize = 1 << 20;
-        let (field, a, b) =
-            (&self.0, cast_slice::<_, F::Element>(a), cast_slice::<_, F::Element>(b));
-        let sum: &mut F::Element = from_bytes_mut(sum);
-        *sum = field.zero();
-        enter!(field, {
-            for start in (0..a.len()).step_by(PIECE) {
-                let terms = PIECE.min(a.len() - start);
-                let (a, b) = (&a[start..][..terms], &b[start..][..terms]);
-                let part = field.sum_of_products::<{ usize::MAX }>(terms, |i| (&a[i], &b[i]));
-                *sum = if start == 0 { part } else { field.add(sum, &part) };
+        let (field, a) = (&self.0, cast_slice::<_, F::Element>(a));
+        let b = &cast_slice::<_, F::Element>(b)[..a.len()];
+        *from_bytes_mut(sum) = match a.len() {
+            0 => field.zero(),
+            terms => {
+                enter!(field, field.sum_of_products::<{ usize::MAX }>(terms, |i| (&a[i], &b[i])))
             }
-        });
+        };
     }
 
     fn product_part(&self, a: &[u8], b: &[u8], first: usize, part: &mut [u8]) {
@@ -247,6 +244,18 @@ impl<F: Sliced> Arithmetic for Leaf<F> {
     fn times_generator_plus(&self, a: &[u8], k: u8, product: &mut [u8]) -> bool {
         let result = self.0.times_generator_plus(from_bytes(a), k);
         result.map(|result| *from_bytes_mut(product) = result).is_some()
+    }
+}
+
+/// A kernel's sum takes fewer than 2^30 terms.
+const LONGEST_DOT: usize = 1 << 20;
+
+#[inline(never)]
+fn dot_in_pieces(field: &dyn Arithmetic, a: &[u8], b: &[u8], sum: &mut [u8]) {
+    let length = LONGEST_DOT * sum.len();
+    field.dot(&a[..length], b, sum);
+    for (a, b) in a.chunks(length).zip(b.chunks(length)).skip(1) {
+        field.add_assign(sum, &Buffer::filled(field.size(), |part| field.dot(a, b, part)));
     }
 }
 

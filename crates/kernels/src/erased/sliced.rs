@@ -13,8 +13,8 @@ use fieldcurve_core::field::{
     PrimeField, Quadratic, Reduction, WideLanePrime, WordField, WordPrime,
 };
 use fieldcurve_core::internals::{
-    BitLanes, ByteLanes, ClassicalPrime, LongQuadratic, LoosePrime, Shape, ShortBinaryLanes,
-    ShortPrimeLanes, WidePackedExtension,
+    BitLanes, ByteLanes, ClassicalPrime, LongQuadratic, LoosePrime, MersenneQuadratic, Shape,
+    ShortBinaryLanes, ShortPrimeLanes, WidePackedExtension,
 };
 #[cfg(target_arch = "x86_64")]
 use fieldcurve_core::internals::{EagerLanePrime, UnevenLanePrime, WideQuintic};
@@ -58,6 +58,9 @@ pub(crate) trait Sliced: Field<Element: Pod + ThreadSafe> + ThreadSafe {
     /// Whether it has its own loop for powers, as a call takes a good part of the time of a square.
     const FILLS_BUCKETS: bool = false;
 
+    /// As [`Stored::CONJUGATES`].
+    const CONJUGATES: bool = false;
+
     fn linear(&self) -> &Self::Linear;
 
     /// Writes the products of `a` and `b`, pair by pair.
@@ -90,9 +93,8 @@ pub(crate) trait Sliced: Field<Element: Pod + ThreadSafe> + ThreadSafe {
     }
 
     /// As [`Stored::conjugated`].
-    #[inline(always)]
-    fn conjugated(&self, _a: &Self::Element) -> Option<Self::Element> {
-        None
+    fn conjugated(&self, _a: &Self::Element) -> Self::Element {
+        unreachable!("it has no such conjugate")
     }
 }
 
@@ -133,6 +135,7 @@ impl<C: Multiplier<Limb = u64>, const N: usize> Sliced for LongQuadratic<C, N> {
     type Linear = PrimeField<C, Montgomery<u64, N>, N>;
 
     const ENTERS_FOR_ONE_OPERATION: bool = false;
+    const CONJUGATES: bool = true;
 
     #[inline(always)]
     fn linear(&self) -> &Self::Linear {
@@ -140,8 +143,8 @@ impl<C: Multiplier<Limb = u64>, const N: usize> Sliced for LongQuadratic<C, N> {
     }
 
     #[inline(always)]
-    fn conjugated(&self, a: &Self::Element) -> Option<Self::Element> {
-        Some(self.conjugate(a))
+    fn conjugated(&self, a: &Self::Element) -> Self::Element {
+        self.conjugate(a)
     }
 }
 
@@ -200,6 +203,13 @@ impl<B: Sliced + WordField, const N: usize> Sliced for Extension<B, N> {
     }
 
     #[inline(always)]
+    fn mul_slices(&self, a: &[Self::Element], b: &[Self::Element], products: &mut [Self::Element]) {
+        if !self.mul_slices_in_halves(a, b, products) {
+            for_each_element!(self => Self, field, products, a, b => field.mul(a, b));
+        }
+    }
+
+    #[inline(always)]
     fn invert_all(&self, elements: &[Self::Element], inverses: &mut [Self::Element]) -> bool {
         if const { N == 4 && B::INVERTS && B::Mask::LANES > 1 } {
             return self.invert_quartics(elements, inverses);
@@ -252,10 +262,11 @@ impl<const N: usize> Sliced for BinaryField<Vpclmul, N, N> {
 
 impl<C: CarrylessPairs> Sliced for BinaryQuadratic<C> {
     its_own_sums!();
+    const CONJUGATES: bool = true;
 
     #[inline(always)]
-    fn conjugated(&self, a: &Self::Element) -> Option<Self::Element> {
-        Some(self.conjugate(a))
+    fn conjugated(&self, a: &Self::Element) -> Self::Element {
+        self.conjugate(a)
     }
 }
 
@@ -266,6 +277,9 @@ pub(crate) trait Stored: Field<Element: ThreadSafe> + ThreadSafe {
 
     /// As [`Sliced::ENTERS_FOR_ONE_OPERATION`].
     const ENTERS_FOR_ONE_OPERATION: bool = true;
+
+    /// Whether the conjugate over a subfield of index 2 takes no product.
+    const CONJUGATES: bool = false;
 
     /// The bytes need not be aligned.
     fn load(&self, block: &[u8]) -> Self::Element;
@@ -289,10 +303,9 @@ pub(crate) trait Stored: Field<Element: ThreadSafe> + ThreadSafe {
         image.expect("the body has run")
     }
 
-    /// The conjugate of `a` over the subfield of index 2, if that takes no product.
-    #[inline(always)]
-    fn conjugated(&self, _a: &Self::Element) -> Option<Self::Element> {
-        None
+    /// The conjugate of `a`, if the field [has that](Self::CONJUGATES).
+    fn conjugated(&self, _a: &Self::Element) -> Self::Element {
+        unreachable!("it has no such conjugate")
     }
 
     /// `a` times a factor that is given as an integer and as an element.
@@ -321,6 +334,18 @@ impl<C: Multiplier<Limb = u64>, const N: usize> Stored for LoosePrime<C, N> {
     }
 }
 
+impl<C: Multiplier<Limb = u64>> Stored for MersenneQuadratic<C> {
+    const CAPACITY: usize = size_of::<[u64; 4]>();
+
+    fn load(&self, block: &[u8]) -> Self::Element {
+        self.import(&bytemuck::pod_read_unaligned(block))
+    }
+
+    fn store(&self, a: &Self::Element, block: &mut [u8]) {
+        block.copy_from_slice(bytes_of(&self.export(a)));
+    }
+}
+
 #[cfg(target_arch = "x86_64")]
 impl Stored for WideQuintic {
     const CAPACITY: usize = size_of::<[u64; 5]>();
@@ -345,6 +370,7 @@ fn in_two_blocks(size: usize, body: &mut dyn FnMut(&mut [u8], &mut [u8])) {
 impl<F: Sliced> Stored for F {
     const CAPACITY: usize = size_of::<F::Element>();
     const ENTERS_FOR_ONE_OPERATION: bool = <F as Sliced>::ENTERS_FOR_ONE_OPERATION;
+    const CONJUGATES: bool = <F as Sliced>::CONJUGATES;
 
     #[inline(always)]
     fn load(&self, block: &[u8]) -> F::Element {
@@ -364,7 +390,7 @@ impl<F: Sliced> Stored for F {
     }
 
     #[inline(always)]
-    fn conjugated(&self, a: &F::Element) -> Option<F::Element> {
+    fn conjugated(&self, a: &F::Element) -> F::Element {
         Sliced::conjugated(self, a)
     }
 }

@@ -111,8 +111,8 @@ impl<G: Model> Instance<G> {
         if map.is_linear() {
             return a.clone();
         }
-        if let (Some(conjugate), true) = (field.conjugated(a), map.is_involution()) {
-            return conjugate;
+        if const { G::Field::CONJUGATES } && map.is_involution() {
+            return field.conjugated(a);
         }
         field.mapped(a, self.size, &|a, image| map.write_conjugate(a, image))
     }

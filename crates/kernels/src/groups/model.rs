@@ -7,7 +7,7 @@ use fieldcurve_core::curve::{
 };
 use fieldcurve_core::field::Field;
 use fieldcurve_core::group::{CurveGroup, Endomorphism, FixedBase};
-use fieldcurve_core::internals::{Frobenius, Glv, Split, mul_in_lambda};
+use fieldcurve_core::internals::{Frobenius, Glv, Split, Twist, mul_in_lambda, mul_jointly};
 
 use super::instance::{load, store};
 use super::wiped::Wiped;
@@ -124,7 +124,13 @@ weierstrass! {
 
         /// A prime of over two bits is odd.
         fn mul_member(&self, psi: &Frobenius<'_, F>, p: &Affine<F>, scalars: (Split<'_>, usize)) -> Option<Projective<F>> {
-            (scalars.0.order_bits > 2).then(|| mul_in_lambda(self, psi, p, scalars))
+            if scalars.0.order_bits <= 2 {
+                return None;
+            }
+            if const { F::CONJUGATES } && let (2, Twist::Shear(s)) = (scalars.0.degree, &psi.twist) {
+                return Some(mul_jointly(self, (#[inline(always)] |a| self.field().conjugated(a), s), p, scalars));
+            }
+            Some(mul_in_lambda(self, psi, p, scalars))
         }
 
         fn is_paired(&self) -> bool {

@@ -29,7 +29,7 @@ impl<G: Model, const N: usize> Rows<G, N> {
         bits: usize,
         order_bits: usize,
     ) -> Self {
-        let count = bits / (N.ilog2() as usize + 1) + 1;
+        let count = Row::<G::Affine, N>::needed_for(bits);
         let mut rows = Vec::with_capacity(count);
         for row in Row::of_any_length(&instance.group, &load(&instance.group, base, 0)) {
             rows.push(row);

@@ -42,6 +42,11 @@ pub(crate) trait Packing: Send + Sync {
     fn digit_bits(&self) -> usize {
         8 * self.word()
     }
+
+    /// Whether it only moves words, however many an element has.
+    fn is_transposition(&self) -> bool {
+        false
+    }
 }
 
 /// Lanes of a bit, a byte or two bytes, in which the arrays of a small field are kept.
@@ -74,6 +79,10 @@ impl<W: Pod + Send + Sync> Packing for Transposed<W> {
 
     fn word(&self) -> usize {
         size_of::<W>()
+    }
+
+    fn is_transposition(&self) -> bool {
+        true
     }
 }
 

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use fieldcurve_core::Bit;
 use fieldcurve_core::arch::{Multiplier, Portable};
 use fieldcurve_core::field::{Montgomery, PrimeField, PseudoMersenne};
-use fieldcurve_core::internals::{LoosePrime, Order, ShortMontgomery};
+use fieldcurve_core::internals::{
+    LongQuadratic, LoosePrime, MersenneQuadratic, Order, ShortMontgomery,
+};
 use num_bigint::BigUint;
 
 use super::Row;
@@ -92,30 +94,15 @@ impl<C: Multiplier<Limb = u64>, const N: usize> Row<PrimeField<C, PseudoMersenne
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-mod x86_64 {
-    use fieldcurve_core::arch::Avx2;
-    use fieldcurve_core::field::{Extension, WordPrime};
-    use fieldcurve_core::internals::WideQuintic;
-
-    use super::*;
-
-    impl Row<Extension<WordPrime<u64>, 5>> {
-        /// Multiplications on short curves that share each product between vectors and words, if the modulus allows.
-        pub(in crate::registry) fn quintic_curves(self) -> Self {
-            fn quintic(twin: Extension<WordPrime<u64>, 5>) -> Option<WideQuintic> {
-                WideQuintic::new(Avx2::detect()?, twin).ok()
-            }
-            if quintic(self.leaf.0.clone()).is_none() {
-                return self;
-            }
-            self.with_curves(Form::Short, |field, equation| {
-                CurveCode::Multiplications(instance!(
-                    short(quintic(field).expect("it was built above"), equation),
-                    Whole
-                ))
+impl<C: Multiplier<Limb = u64>> Row<LongQuadratic<C, 2>> {
+    /// Multiplications on Edwards curves, with no products to reduce by if the prime is Mersenne's.
+    pub(super) fn quadratic_edwards_curves(self) -> Self {
+        self.with_curves(Form::Edwards, |field, equation| {
+            CurveCode::Multiplications(match MersenneQuadratic::new(field) {
+                Some(field) => instance!(edwards(field, equation), Whole),
+                None => instance!(edwards(field, equation), Whole),
             })
-        }
+        })
     }
 }
 

@@ -22,4 +22,9 @@ nothing!(
     paired_curves,
     paired_curves_and_points
 );
-nothing!(padded_curves, padded_lane_curves, quintic_curves, curves_as_for_plain_montgomery);
+nothing!(
+    padded_curves,
+    padded_lane_curves,
+    quadratic_edwards_curves,
+    curves_as_for_plain_montgomery
+);

@@ -70,7 +70,7 @@ pub(super) fn long_prime<C: Multiplier<Limb = u64>>(
         let class = [limbs.clamp(2, 9), 12, 16, 24, 32, 48, 64].into_iter().find(|&class| class >= limbs)?;
         for_size!(class, N in
             [2] => montgomery::<C, N>(cpu, p)?
-                .extended_by(|base, tail| Some(quadratic(*base, tail)?.edwards_curves().code))
+                .extended_by(|base, tail| Some(quadratic(*base, tail)?.quadratic_edwards_curves().code))
                 .named(p, "Montgomery"),
             [5, 7, 8, 9, 12, 16, 24, 32, 48, 64] => montgomery::<C, N>(cpu, p)?.named(p, "Montgomery"),
             [3] => montgomery::<C, N>(cpu, p)?.short_curves_and_points().named(p, "Montgomery"),
@@ -142,7 +142,7 @@ fn short_montgomery<C: Multiplier<Limb = u64>>(cpu: C, p: &BigUint) -> Option<Pa
     let (bytes, name) = (p.to_bytes_be(), "short Montgomery");
     for_size!(p.iter_u64_digits().len(), N in
         [2] => Row::prime(cpu, ShortMontgomery::<_, N>::new(cpu, &bytes).ok()?)
-            .extended_by(|base, tail| Some(quadratic(base.plain(), tail)?.edwards_curves().code))
+            .extended_by(|base, tail| Some(quadratic(base.plain(), tail)?.quadratic_edwards_curves().code))
             .named(p, name),
         [3] => Row::prime(cpu, ShortMontgomery::<_, N>::new(cpu, &bytes).ok()?)
             .curves_as_for_plain_montgomery()

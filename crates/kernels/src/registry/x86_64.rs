@@ -8,10 +8,10 @@ use fieldcurve_core::arch::{
     Avx2, Avx512, Cpu, DigitSimd, Fma, Gfni, HalfIfma, Ifma, Mulx, ShuffleSimd, Vpclmul,
 };
 use fieldcurve_core::field::{
-    BinaryField, LanePrime, LongLanePrime, WideLanePrime, WordField, WordPrime,
+    BinaryField, Extension, LanePrime, LongLanePrime, WideLanePrime, WordField, WordPrime,
 };
 use fieldcurve_core::internals::{
-    EagerLanePrime, UnevenLanePrime, WideConvolution, WidePackedExtension,
+    EagerLanePrime, UnevenLanePrime, WideConvolution, WidePackedExtension, WideQuintic,
 };
 use num_bigint::BigUint;
 
@@ -232,15 +232,16 @@ pub(super) fn wide_packed_extension(
     })
 }
 
-/// `scalar` with faster curves, if it is a quintic.
+/// `scalar` with curves that share each product between vectors and words, if it is a quintic whose modulus allows that.
 pub(super) fn wide_quintic(
     scalar: &Parts,
     (base, tail): (WordPrime<u64>, &[Buffer]),
     backend: Backend,
 ) -> Option<Parts> {
-    backend.allows(Avx2::detect()).filter(|_| tail.len() == 5)?;
-    let row = Row { code: scalar.code.clone(), ..extension::<5, _>(&base, tail) };
-    Some(Parts { code: row.quintic_curves().code, ..scalar.clone() })
+    let simd = backend.allows(Avx2::detect()).filter(|_| tail.len() == 5)?;
+    let field = WideQuintic::new(simd, Extension::new(base, array_of(tail))).ok()?;
+    let row = Row { leaf: Arc::new(Leaf(field)), code: scalar.code.clone() };
+    Some(Parts { code: row.short_curves().code, ..scalar.clone() })
 }
 
 /// For a binomial, or a trinomial with a term in z.

@@ -9,7 +9,13 @@ use crate::memory::Buffer;
 impl Step {
     /// The lanes that `code` computes in, given that the subfield has some.
     pub(crate) fn lanes(self: &Arc<Self>, code: Compiled) -> Option<Lanes> {
-        Some(Lanes { code, packing: self.clone(), ..*self.subfield.lanes()? })
+        let below = self.subfield.lanes()?;
+        // Then the words of all the coefficients move in one call.
+        let is_transposition = below.packing.is_transposition()
+            && below.code.arithmetic.size() == below.count * self.subfield.size()
+            && !self.has_other_basis_in_lanes();
+        let packing = if is_transposition { below.packing.clone() } else { self.clone() };
+        Some(Lanes { code, packing, ..*below })
     }
 
     fn packing_below(&self) -> &dyn Packing {

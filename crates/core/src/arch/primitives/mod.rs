@@ -3,6 +3,7 @@
 mod bytes;
 mod carryless;
 mod digit;
+mod folding;
 mod multiplier;
 mod narrow;
 mod pair;
@@ -13,6 +14,7 @@ pub use bytes::NibbleOps;
 pub use bytes::{BitMatrixOps, LookUpOps};
 pub use carryless::CarrylessOps;
 pub use digit::{DigitOps, ShuffleOps};
+pub use folding::FoldingOps;
 pub use multiplier::MultiplierOps;
 pub use pair::{PairOps, WithPairOps};
 pub use simd::SimdOps;

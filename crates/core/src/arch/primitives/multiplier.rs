@@ -9,6 +9,22 @@ pub trait MultiplierOps: CpuOps {
     /// unrolled, so that the running sum stays in registers.
     const ASSEMBLY_LIMBS: usize = 0;
 
+    /// The length at which [`mul_whole`](Self::mul_whole) and [`square_whole`](Self::square_whole) beat rows, or 0.
+    const WHOLE_LIMBS: usize = 0;
+
+    /// The low and the high half of a product of that length.
+    fn mul_whole<const N: usize>(
+        self,
+        _a: &[Self::Limb; N],
+        _b: &[Self::Limb; N],
+    ) -> [[Self::Limb; N]; 2] {
+        unreachable!("this processor has only rows")
+    }
+
+    fn square_whole<const N: usize>(self, _a: &[Self::Limb; N]) -> [[Self::Limb; N]; 2] {
+        unreachable!("this processor has only rows")
+    }
+
     /// The low and the high limb of the product.
     #[inline(always)]
     fn mul_wide(self, a: Self::Limb, b: Self::Limb) -> (Self::Limb, Self::Limb) {
@@ -49,6 +65,31 @@ pub trait MultiplierOps: CpuOps {
             (*a, borrow) = self.sub_borrow(*a, b, borrow);
         }
         borrow
+    }
+
+    /// `if_set` or `if_clear`, for limbs that are in registers.
+    #[inline(always)]
+    fn select_words<const N: usize>(
+        self,
+        bit: Bit,
+        if_set: &[Self::Limb; N],
+        mut if_clear: [Self::Limb; N],
+    ) -> [Self::Limb; N] {
+        for (limb, &other) in if_clear.iter_mut().zip(if_set) {
+            *limb = Self::Limb::select(bit, other, *limb);
+        }
+        if_clear
+    }
+
+    /// The same for limbs in memory. It belongs within `enter`.
+    #[inline(always)]
+    fn select_vector<const N: usize>(
+        self,
+        bit: Bit,
+        if_set: &[Self::Limb; N],
+        if_clear: [Self::Limb; N],
+    ) -> [Self::Limb; N] {
+        self.select_words(bit, if_set, if_clear)
     }
 
     /// Writes `factor * b` to `row`, of the same length from 1 to `N`, and returns the limb above.

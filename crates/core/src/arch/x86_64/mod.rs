@@ -58,6 +58,7 @@ mod avx2_digits;
 mod avx512;
 mod bytes;
 mod fma;
+mod four_limbs;
 mod ifma;
 mod mulx;
 mod pair;

@@ -6,7 +6,11 @@
 use core::arch::asm;
 use core::arch::x86_64::{_addcarry_u64, _subborrow_u64};
 
-use crate::arch::{MultiplierOps, Portable, memcheck};
+use bytemuck::cast;
+
+use super::{Avx2, four_limbs};
+use crate::arch::{MultiplierOps, Portable, SimdOps, memcheck};
+use crate::mask::Bit;
 
 instruction_set!(
     /// `mulx`, `adcx` and `adox`, with AVX2 to read tables: Intel since Broadwell, AMD since Zen.
@@ -44,6 +48,17 @@ const PORTABLE: Portable<u64> = Portable::new();
 impl MultiplierOps for Mulx {
     /// A row takes four more registers, and `asm!` can count on 13.
     const ASSEMBLY_LIMBS: usize = 9;
+    const WHOLE_LIMBS: usize = 4;
+
+    #[inline(always)]
+    fn mul_whole<const N: usize>(self, a: &[u64; N], b: &[u64; N]) -> [[u64; N]; 2] {
+        four_limbs::mul(self, a, b)
+    }
+
+    #[inline(always)]
+    fn square_whole<const N: usize>(self, a: &[u64; N]) -> [[u64; N]; 2] {
+        four_limbs::square(self, a)
+    }
 
     #[inline(always)]
     fn mul_wide(self, a: u64, b: u64) -> (u64, u64) {
@@ -68,6 +83,34 @@ impl MultiplierOps for Mulx {
         let mut difference = 0;
         let borrow = _subborrow_u64(borrow.into(), a, b, &mut difference);
         (difference, borrow != 0)
+    }
+
+    #[inline(always)]
+    fn select_words<const N: usize>(
+        self,
+        bit: Bit,
+        if_set: &[u64; N],
+        if_clear: [u64; N],
+    ) -> [u64; N] {
+        if const { N == 4 } {
+            four_limbs::select(bit, if_set, if_clear)
+        } else {
+            PORTABLE.select_words(bit, if_set, if_clear)
+        }
+    }
+
+    #[inline(always)]
+    fn select_vector<const N: usize>(
+        self,
+        bit: Bit,
+        if_set: &[u64; N],
+        if_clear: [u64; N],
+    ) -> [u64; N] {
+        if const { N == 4 } {
+            cast(Avx2(()).select_all(bit, cast(*if_set), cast(if_clear)))
+        } else {
+            self.select_words(bit, if_set, if_clear)
+        }
     }
 
     /// For each limb, a product and an addition.

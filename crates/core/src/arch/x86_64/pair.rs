@@ -34,14 +34,26 @@ impl PairOps for Vpclmul {
         Bit::new(unsafe { _mm256_testz_si256(a, a) } != 0)
     }
 
+    /// For a swap within one register the optimiser would take `vpermq`, which on AMD has twice the latency.
     #[inline(always)]
     fn lanes<const I: usize, const J: usize>(self, a: __m256i, b: __m256i) -> __m256i {
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn crossed(a: __m256i, b: __m256i) -> __m256i {
+            let pair;
+            // SAFETY: this function has AVX2, and the instruction touches only its operands.
+            unsafe {
+                core::arch::asm!("vperm2i128 {}, {}, {}, 0x21", lateout(ymm_reg) pair, in(ymm_reg) a, in(ymm_reg) b,
+                    options(pure, nomem, nostack, preserves_flags));
+            }
+            pair
+        }
         // SAFETY: `self` proves AVX2.
         unsafe {
             match (I, J) {
                 (0, 0) => _mm256_permute2x128_si256::<0x20>(a, b),
                 (0, _) => _mm256_permute2x128_si256::<0x30>(a, b),
-                (_, 0) => _mm256_permute2x128_si256::<0x21>(a, b),
+                (_, 0) => crossed(a, b),
                 (_, _) => _mm256_permute2x128_si256::<0x31>(a, b),
             }
         }

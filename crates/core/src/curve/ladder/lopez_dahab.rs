@@ -7,25 +7,25 @@ use crate::field::Field;
 use crate::scalar::Scalar;
 
 impl<F: Field> AbscissaLaw<F> for BinaryWeierstrass<F> {
-    /// Cost: 2M + 3S.
+    /// Cost: 6M + 4S.
     #[inline(always)]
-    fn double_abscissa(&self, p: &Abscissa<F>) -> Abscissa<F> {
+    fn step(
+        &self,
+        takes_second: F::Mask,
+        [p, q]: &[Abscissa<F>; 2],
+        gap: &F::Element,
+    ) -> [Abscissa<F>; 2] {
         let f = self.field();
-        let (x_squared, z_squared) = (f.square(&p.x), f.square(&p.z));
-        Abscissa {
-            x: f.square(&f.add(&x_squared, &self.root_of_b.times(f, &z_squared))),
-            z: f.mul(&x_squared, &z_squared),
-        }
-    }
-
-    /// Cost: 4M + S.
-    #[inline(always)]
-    fn add_abscissas(&self, p: &Abscissa<F>, q: &Abscissa<F>, gap: &F::Element) -> Abscissa<F> {
-        let f = self.field();
-        let (left, right) = (f.mul(&p.x, &q.z), f.mul(&q.x, &p.z));
+        let chosen = Abscissa::select(f, takes_second, q, p);
+        let (left, right) = (f.mul(&q.x, &p.z), f.mul(&p.x, &q.z));
         let z = f.square(&f.add(&left, &right));
         let x = f.sum_of_products::<2>(2, |i| [(&left, &right), (gap, &z)][i]);
-        Abscissa { x, z }
+        let (x_squared, z_squared) = (f.square(&chosen.x), f.square(&chosen.z));
+        let double = Abscissa {
+            x: f.square(&f.add(&x_squared, &self.root_of_b.times(f, &z_squared))),
+            z: f.mul(&x_squared, &z_squared),
+        };
+        [double, Abscissa { x, z }]
     }
 }
 

@@ -36,13 +36,17 @@ impl<F: Field> Abscissa<F> {
 
 /// The group law as far as abscissas show it.
 trait AbscissaLaw<F: Field> {
-    fn double_abscissa(&self, p: &Abscissa<F>) -> Abscissa<F>;
-
-    /// The sum of two points whose difference has the affine abscissa `gap`.
-    fn add_abscissas(&self, p: &Abscissa<F>, q: &Abscissa<F>, gap: &F::Element) -> Abscissa<F>;
+    /// The double of the second of two `points` in the lanes of `takes_second`, and else of the first; and then the sum of
+    /// both. Their difference has the affine abscissa `gap`.
+    fn step(
+        &self,
+        takes_second: F::Mask,
+        points: &[Abscissa<F>; 2],
+        gap: &F::Element,
+    ) -> [Abscissa<F>; 2];
 }
 
-/// k*P and (k+1)*P in each lane, given the abscissa of P. Cost: both operations for each bit.
+/// k*P and (k+1)*P in each lane, given the abscissa of P. Cost: a step for each bit.
 ///
 /// The ladder holds those two for the bits k read so far. It starts at k = 0, so leading zeros need
 /// no care.
@@ -55,15 +59,16 @@ fn climb<F: Field>(
 ) -> [Abscissa<F>; 2] {
     assert_one_for_each_lane::<F>(scalars);
     // The two are in order where the last bit was 0, and swapped where it was 1.
-    let mut double = Abscissa::<F> { x: f.one(), z: f.zero() };
-    let mut sum = Abscissa { x: x.clone(), z: f.one() };
+    let mut points =
+        [Abscissa::<F> { x: f.one(), z: f.zero() }, Abscissa { x: x.clone(), z: f.one() }];
     let mut swapped = F::Mask::NONE;
-    for index in (0..Scalar::longest(scalars)).rev() {
-        let bit: F::Mask = Scalar::bits_of_lanes(scalars, index.cast_signed())(0);
-        let to_double = Abscissa::select(f, bit ^ swapped, &sum, &double);
-        sum = law.add_abscissas(&sum, &double, x);
-        double = law.double_abscissa(&to_double);
-        swapped = bit;
+    let length = Scalar::longest(scalars);
+    for start in (0..length.div_ceil(8)).rev().map(|byte| 8 * byte) {
+        let bits = Scalar::bits_of_lanes::<F::Mask>(scalars, start.cast_signed());
+        for bit in (0..8.min(length - start)).rev().map(bits) {
+            points = law.step(bit ^ swapped, &points, x);
+            swapped = bit;
+        }
     }
-    Abscissa::in_order(f, swapped, &double, &sum)
+    Abscissa::in_order(f, swapped, &points[0], &points[1])
 }

@@ -91,23 +91,29 @@ struct Law<'a, F, M> {
 }
 
 impl<F: Field, M: Fn(&F::Element) -> F::Element> AbscissaLaw<F> for Law<'_, F, M> {
-    /// Cost: 3M + 2S.
+    /// Cost: 6M + 4S + 8A. The doubling and the addition take turns, so that no product waits for the one before it.
     #[inline(always)]
-    fn double_abscissa(&self, p: &Abscissa<F>) -> Abscissa<F> {
+    fn step(
+        &self,
+        takes_second: F::Mask,
+        [p, q]: &[Abscissa<F>; 2],
+        gap: &F::Element,
+    ) -> [Abscissa<F>; 2] {
         let f = self.field;
-        let (plus, minus) = (f.square(&f.add(&p.x, &p.z)), f.square(&f.sub(&p.x, &p.z)));
-        let four_xz = f.sub(&plus, &minus);
-        let z = f.mul(&four_xz, &f.add(&minus, &(self.times_factor)(&four_xz)));
-        Abscissa { x: f.mul(&plus, &minus), z }
-    }
-
-    /// Cost: 3M + 2S.
-    #[inline(always)]
-    fn add_abscissas(&self, p: &Abscissa<F>, q: &Abscissa<F>, gap: &F::Element) -> Abscissa<F> {
-        let f = self.field;
-        let left = f.mul(&f.sub(&p.x, &p.z), &f.add(&q.x, &q.z));
-        let right = f.mul(&f.add(&p.x, &p.z), &f.sub(&q.x, &q.z));
-        let z = f.mul(gap, &f.square(&f.sub(&left, &right)));
-        Abscissa { x: f.square(&f.add(&left, &right)), z }
+        let (p_minus, p_plus) = (f.sub(&p.x, &p.z), f.add(&p.x, &p.z));
+        let (q_plus, q_minus) = (f.add(&q.x, &q.z), f.sub(&q.x, &q.z));
+        let left = f.mul(&q_plus, &p_minus);
+        let minus_squared = f.square(&f.select_fresh(takes_second, &q_minus, &p_minus));
+        let plus_squared = f.square(&f.select_fresh(takes_second, &q_plus, &p_plus));
+        let right = f.mul(&q_minus, &p_plus);
+        let four_xz = f.sub(&plus_squared, &minus_squared);
+        let scaled = (self.times_factor)(&four_xz);
+        let (for_z, for_x) = (f.sub(&right, &left), f.add(&right, &left));
+        let x = f.mul(&plus_squared, &minus_squared);
+        let for_z_squared = f.square(&for_z);
+        let factor = f.add(&scaled, &minus_squared);
+        let z = f.mul(&factor, &four_xz);
+        let sum_z = f.mul(&for_z_squared, gap);
+        [Abscissa { x, z }, Abscissa { x: f.square(&for_x), z: sum_z }]
     }
 }

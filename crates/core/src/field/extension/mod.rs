@@ -72,6 +72,9 @@ use coefficients;
 impl<B: WordField, const N: usize> Extension<B, N> {
     const WRAPS: bool = B::WRAPS_CHEAPLY && N <= 4;
 
+    /// Below degree 8, Karatsuba's sums cost as much as the products that they save.
+    const SPLITS_IN_HALVES: bool = B::SHARES_SUMS && N == 8;
+
     /// Longer products have enough other work while a quotient comes out.
     const KEEPS_POWERS: bool = 2 < N && N - 1 <= KEPT_POWERS;
 

@@ -83,7 +83,64 @@ impl<B: WordField, const N: usize> Extension<B, N> {
             });
         }
         let w_b = self.times_w(w, b, 1);
-        coefficients!(a, k in 0 => self.binomial_coefficient(k, a, b, &w_b))
+        if const { Self::SPLITS_IN_HALVES } {
+            self.mul_in_halves(a, b, &w_b)
+        } else {
+            coefficients!(a, k in 0 => self.binomial_coefficient(k, a, b, &w_b))
+        }
+    }
+
+    /// Modulo a binomial, a product is a Toeplitz matrix times `a`, whose diagonals are `w_b` and then `b`. This is
+    /// Karatsuba's method on its blocks. Cost: 3N^2/4 products, N reductions and 5N/2 - 2 sums.
+    ///
+    /// With the block T on the diagonal, U above it and L below, the halves of the product are T*(a0 + a1) plus
+    /// (U - T)*a1, and that same term plus (L - T)*a0.
+    #[inline(always)]
+    fn mul_in_halves(
+        &self,
+        a: &[B::Element; N],
+        b: &[B::Element; N],
+        w_b: &[B::Element; N],
+    ) -> [B::Element; N] {
+        let (base, half) = (&self.base, N / 2);
+        let central = |j: usize| if j < half { &w_b[half + j] } else { &b[j - half] };
+        let upper = coefficients!(a, j in 1 => base.sub(&w_b[j], central(j)));
+        let lower = coefficients!(a, j in 1 => base.sub(&b[j], central(j)));
+        let sums = coefficients!(a, i in half => base.add(&a[i - half], &a[i]));
+        let mut product = a.clone();
+        unrolled!(k in 0..half, at most 4 => {
+            [product[k], product[k + half]] = base.sums_with_shared::<N>(half, #[inline(always)] |column, i| match column {
+                0 => (&sums[half + i], central(half + k - i)),
+                1 => (&a[half + i], &upper[half + k - i]),
+                _ => (&a[i], &lower[half + k - i]),
+            });
+        });
+        product
+    }
+
+    /// Writes the `products` of `a` and `b` pair by pair if a loop of their own pays, and returns whether it does. A
+    /// product in halves is too long to be inlined elsewhere, and a call with its copies takes a tenth of its time.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn mul_slices_in_halves(
+        &self,
+        a: &[[B::Element; N]],
+        b: &[[B::Element; N]],
+        products: &mut [[B::Element; N]],
+    ) -> bool {
+        if const { Self::SPLITS_IN_HALVES }
+            && let Tail::Binomial(w) = &self.tail
+        {
+            let (a, b) = (&a[..products.len()], &b[..products.len()]);
+            enter!(
+                self,
+                for i in 0..products.len() {
+                    products[i] = self.mul_binomial(w, &a[i], &b[i]);
+                }
+            );
+            return true;
+        }
+        false
     }
 
     /// The factors of a square's mixed terms.

@@ -6,8 +6,9 @@
 //! on the low k bits, so they are run on one word, and reach the long integers as a matrix.
 
 use super::signed::Signed;
+#[cfg(target_arch = "x86_64")]
+use crate::arch::word::division_step;
 use crate::limb::{self, Limb};
-use crate::mask::Bit;
 
 /// The most steps whose bits and two matrix entries share a word: 3 * 20 + 2 bits, and a sign.
 const RUN: usize = 20;
@@ -85,10 +86,7 @@ fn run(zeta: &mut i64, [f, g]: [i64; 2]) -> Matrix {
     let mut f = (f & low_bits) + (1 << (FIELD + RUN));
     let mut g = (g & low_bits) + (1 << (2 * FIELD + RUN));
     for _ in 0..RUN {
-        let (positive, odd) = (mask(*zeta < 0), mask(g & 1 != 0));
-        let swap = positive & odd;
-        (f, g) = (f ^ ((f ^ g) & swap), (g + (((f ^ positive) - positive) & odd)) >> 1);
-        *zeta = (*zeta ^ swap) - 1;
+        (*zeta, [f, g]) = division_step(*zeta, [f, g]);
     }
     // The low bits end below 2^RUN in size, and an entry is above -2^RUN and at most 2^RUN.
     let row = |word: i64| {
@@ -99,9 +97,14 @@ fn run(zeta: &mut i64, [f, g]: [i64; 2]) -> Matrix {
     [row(f), row(g)]
 }
 
+/// One step, on words.
+#[cfg(not(target_arch = "x86_64"))]
 #[inline(always)]
-fn mask(condition: bool) -> i64 {
-    Bit::new(condition).signed() as i64
+fn division_step(zeta: i64, [f, g]: [i64; 2]) -> (i64, [i64; 2]) {
+    let mask = |condition| crate::mask::Bit::new(condition).signed() as i64;
+    let (positive, odd) = (mask(zeta < 0), mask(g & 1 != 0));
+    let swap = positive & odd;
+    ((zeta ^ swap) - 1, [f ^ ((f ^ g) & swap), (g + (((f ^ positive) - positive) & odd)) >> 1])
 }
 
 /// Modulo 2^64.

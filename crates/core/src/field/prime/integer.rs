@@ -35,6 +35,9 @@ pub(super) fn mul<C: Multiplier, const N: usize>(
     a: &[C::Limb; N],
     b: &[C::Limb; N],
 ) -> Wide<C::Limb, N> {
+    if const { N == C::WHOLE_LIMBS } {
+        return cpu.mul_whole(a, b);
+    }
     let mut wide = [[C::Limb::ZERO; N]; 2];
     let product = wide.as_flattened_mut();
     product[N] = cpu.mul_row::<N>(&mut product[..N], a[0], b);
@@ -59,6 +62,9 @@ pub(super) fn mul_by_call<C: Multiplier, const N: usize>(
 /// Cost: N(N+1)/2 limb products.
 #[inline(always)]
 pub(super) fn square<C: Multiplier, const N: usize>(cpu: C, a: &[C::Limb; N]) -> Wide<C::Limb, N> {
+    if const { N == C::WHOLE_LIMBS } {
+        return cpu.square_whole(a);
+    }
     let mut wide = [[C::Limb::ZERO; N]; 2];
     let cross = wide.as_flattened_mut();
     for_each_row::<C, N>(

@@ -3,8 +3,7 @@
 //! With 2^s for what the limbs have above 2^k, a carry out of them is worth c*2^s. Folding that in is cheaper than a
 //! comparison with p. So a long computation, such as a scalar multiplication, leaves those to its end.
 
-use super::integer::{self, Wide};
-use super::{PrimeField, PseudoMersenne};
+use super::{PrimeField, PseudoMersenne, integer};
 use crate::arch::Multiplier;
 use crate::field::Field;
 use crate::limb::Unsigned;
@@ -36,31 +35,7 @@ impl<C: Multiplier, const N: usize> LoosePrime<C, N> {
     pub fn times_limb(&self, a: &[C::Limb; N], factor: C::Limb) -> [C::Limb; N] {
         let mut low = self.zero();
         let top = self.twin.cpu.mul_row::<N>(&mut low, factor, a);
-        self.with_top(low, top)
-    }
-
-    /// What a `carry` is worth, in limbs.
-    #[inline(always)]
-    fn worth(&self, carry: bool) -> [C::Limb; N] {
-        let mut limbs = self.zero();
-        limbs[0] = self.carry & C::Limb::mask(Bit::new(carry));
-        limbs
-    }
-
-    /// Folds in a `top` limb below half of the range. If that carries, only the two lowest limbs are left, with room.
-    #[inline(always)]
-    fn with_top(&self, mut low: [C::Limb; N], top: C::Limb) -> [C::Limb; N] {
-        let (cpu, mut term) = (self.twin.cpu, self.zero());
-        (term[0], term[1]) = cpu.mul_wide(top, self.carry);
-        let carry = cpu.add_assign(&mut low, &term);
-        cpu.add_assign(&mut low[..2], &self.worth(carry)[..2]);
-        low
-    }
-
-    #[inline(always)]
-    fn folded(&self, [mut low, high]: Wide<C::Limb, N>) -> [C::Limb; N] {
-        let top = self.twin.cpu.add_row::<N>(&mut low, self.carry, &high);
-        self.with_top(low, top)
+        self.twin.cpu.fold_limb((low, top), self.carry)
     }
 }
 
@@ -83,33 +58,24 @@ impl<C: Multiplier, const N: usize> Field for LoosePrime<C, N> {
         self.twin.one()
     }
 
-    /// A second carry leaves less than one is worth, so the lowest limb has room for it.
     #[inline(always)]
     fn add(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
-        let (cpu, mut sum) = (self.twin.cpu, *a);
-        let first = cpu.add_assign(&mut sum, b);
-        let second = cpu.add_assign(&mut sum, &self.worth(first));
-        sum[0] = sum[0].add_carry(self.worth(second)[0], false).0;
-        sum
+        self.twin.cpu.add_folded(*a, b, self.carry)
     }
 
     #[inline(always)]
     fn sub(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
-        let (cpu, mut difference) = (self.twin.cpu, *a);
-        let first = cpu.sub_assign(&mut difference, b);
-        let second = cpu.sub_assign(&mut difference, &self.worth(first));
-        difference[0] = difference[0].sub_borrow(self.worth(second)[0], false).0;
-        difference
+        self.twin.cpu.sub_folded(*a, b, self.carry)
     }
 
     #[inline(always)]
     fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
-        self.folded(integer::mul(self.twin.cpu, a, b))
+        self.twin.cpu.fold(integer::mul(self.twin.cpu, a, b), self.carry)
     }
 
     #[inline(always)]
     fn square(&self, a: &Self::Element) -> Self::Element {
-        self.folded(integer::square(self.twin.cpu, a))
+        self.twin.cpu.fold(integer::square(self.twin.cpu, a), self.carry)
     }
 
     fn invert(&self, a: &Self::Element) -> Self::Element {
@@ -129,6 +95,16 @@ impl<C: Multiplier, const N: usize> Field for LoosePrime<C, N> {
 
     #[inline(always)]
     fn select(&self, mask: Bit, if_set: &Self::Element, if_clear: &Self::Element) -> Self::Element {
-        self.twin.select(mask, if_set, if_clear)
+        self.twin.cpu.select_vector(mask, if_set, *if_clear)
+    }
+
+    #[inline(always)]
+    fn select_fresh(
+        &self,
+        mask: Bit,
+        if_set: &Self::Element,
+        if_clear: &Self::Element,
+    ) -> Self::Element {
+        self.twin.cpu.select_words(mask, if_set, *if_clear)
     }
 }

@@ -5,6 +5,7 @@ mod fixed;
 mod integer;
 mod loose;
 pub mod machine;
+mod mersenne_quadratic;
 mod montgomery;
 mod p256;
 mod p448;
@@ -15,6 +16,7 @@ mod signed;
 mod solinas;
 
 pub use loose::LoosePrime;
+pub use mersenne_quadratic::MersenneQuadratic;
 pub use montgomery::Montgomery;
 pub use p256::MontgomeryP256;
 pub use p448::Goldilocks448;

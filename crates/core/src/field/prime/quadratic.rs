@@ -15,7 +15,7 @@ type Base<C, const N: usize> = PrimeField<C, Montgomery<u64, N>, N>;
 #[derive(Clone, Copy)]
 pub struct LongQuadratic<C: Multiplier<Limb = u64>, const N: usize> {
     base: Base<C, N>,
-    k: i8,
+    pub(super) k: i8,
 }
 
 impl<C: Multiplier<Limb = u64>, const N: usize> LongQuadratic<C, N> {

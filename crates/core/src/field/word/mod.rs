@@ -29,6 +29,10 @@ pub trait WordField: Field {
     #[doc(hidden)]
     const WRAPS_CHEAPLY: bool = false;
 
+    /// Whether [`sums_with_shared`](Self::sums_with_shared) takes the shared products once, for up to four terms.
+    #[doc(hidden)]
+    const SHARES_SUMS: bool = false;
+
     /// The greatest integer that is cheaper to multiply by in a loop of additions, or 0 if few are.
     #[doc(hidden)]
     const MAX_ADDED_FACTOR: u32 = 0;

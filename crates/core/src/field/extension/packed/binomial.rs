@@ -1,9 +1,9 @@
 //! A packed product modulo z^N - w.
 
-use super::{PackedExtension, Shape, Shuffle, pack, spread};
+use super::{PackedExtension, Shape, Shuffle, spread};
 use crate::arch::Simd;
-use crate::field::extension::FrobeniusMap;
-use crate::field::{Extension, Field, LanePrime, WordField};
+use crate::field::{Field, LanePrime, WordField};
+use crate::mask::MAX_LANES;
 use crate::unroll::unrolled;
 
 #[derive(Clone)]
@@ -19,16 +19,23 @@ impl<S: Simd, const N: usize> PackedExtension<S, N> {
     pub fn new(lanes: LanePrime<S>, w: u64) -> Self {
         let (single, simd) = (lanes.single, lanes.simd);
         let w = w % single.characteristic();
-        let map = FrobeniusMap::<_, N>::new(&Extension::fixed_binomial(single, single.element(w)));
-
-        // phi^e moves z^j to z^(j*p^e), and its factors are the image of all ones.
-        let remainder = (single.characteristic() % N as u64) as usize;
-        let frobenius = core::array::from_fn(|power| {
-            let moved = |j: usize| (0..power).fold(j, |degree, _| degree * remainder % N);
-            let sources = simd.vector(|k| (0..N).find(|&j| moved(j) == k).unwrap_or(k) as u32);
-            (sources, pack(simd, map.apply(&single, &[single.one(); N], power)))
-        });
-        Self::with_modulus(lanes, Binomial { w: lanes.element(w), w_is_two: w == 2, frobenius })
+        let frobenius = [(lanes.zero(), lanes.zero()); N];
+        let mut field = Self::with_modulus(
+            lanes,
+            Binomial { w: lanes.element(w), w_is_two: w == 2, frobenius },
+        );
+        let (mut image, mut step) = (field.variable(), 1);
+        for power in 0..N {
+            // This power of the map moves z^j to z^(j*step), and its factors are the image of all ones.
+            let mut sources: [u32; MAX_LANES] = core::array::from_fn(|k| k as u32);
+            (0..N).for_each(|j| sources[j * step % N] = j as u32);
+            let factors = (1..N)
+                .fold(field.one, |sum, _| field.add(&field.mul_apart(&sum, &image), &field.one));
+            field.modulus.frobenius[power] = (simd.load(&sources), factors);
+            image = field.power_of_characteristic(image);
+            step = step * (single.characteristic() % N as u64) as usize % N;
+        }
+        field
     }
 }
 

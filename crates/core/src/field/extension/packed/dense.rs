@@ -3,8 +3,8 @@
 use super::trinomial::Trinomial;
 use super::{PackedExtension, Shape, Shuffle, combination, pack, spread};
 use crate::arch::Simd;
-use crate::field::extension::{FrobeniusMap, multiply_by_z};
-use crate::field::{Extension, Field, LanePrime, WordField};
+use crate::field::extension::multiply_by_z;
+use crate::field::{Field, LanePrime, WordField};
 use crate::unroll::unrolled;
 
 #[derive(Clone)]
@@ -24,15 +24,18 @@ impl<S: Simd, const N: usize> PackedExtension<S, N, Dense<S, N>> {
         let (single, simd) = (lanes.single, lanes.simd);
         let trinomial = Trinomial::new(&lanes, &tail);
         let tail = tail.map(|residue| single.element(residue));
-        let map = FrobeniusMap::new(&Extension::fixed(single, tail));
-        let unit = |j| core::array::from_fn(|k| if k == j { single.one() } else { 0 });
-        let mut power = unit(N - 1);
-        let powers = core::array::from_fn(|_| {
+        let (mut power, mut powers) = (tail, [lanes.zero(); N]);
+        for place in &mut powers {
+            *place = pack(simd, power);
             multiply_by_z(&single, &tail, &mut power);
-            pack(simd, power)
-        });
-        let images = core::array::from_fn(|j| pack(simd, map.apply(&single, &unit(j), 1)));
-        Self::with_modulus(lanes, Dense { powers, images, trinomial })
+        }
+        let mut field = Self::with_modulus(lanes, Dense { powers, images: powers, trinomial });
+        let image = field.power_of_characteristic(field.variable());
+        field.modulus.images[0] = field.one;
+        for j in 1..N {
+            field.modulus.images[j] = field.mul_apart(&field.modulus.images[j - 1], &image);
+        }
+        field
     }
 }
 

@@ -9,6 +9,7 @@ use self::binomial::Binomial;
 use self::shuffle::Shuffle;
 use crate::arch::Simd;
 use crate::field::itoh_tsujii::conjugate_product;
+use crate::field::power::times_power_vartime;
 use crate::field::word::encoding_by_digits;
 use crate::field::{Encoding, Field, LanePrime, WordField};
 use crate::mask::{Bit, Mask};
@@ -80,6 +81,17 @@ impl<S: Simd, const N: usize, M: Shape<S>> PackedExtension<S, N, M> {
     #[inline(always)]
     fn mul_apart(&self, a: &S::Vector, b: &S::Vector) -> S::Vector {
         enter!(self, self.mul(a, b))
+    }
+
+    /// z.
+    fn variable(&self) -> S::Vector {
+        pack(self.lanes.simd, [0, self.lanes.single.one()])
+    }
+
+    /// `a^p` by products, for the constants of the Frobenius map.
+    #[inline(never)]
+    fn power_of_characteristic(&self, a: S::Vector) -> S::Vector {
+        times_power_vartime(self.one, a, self.lanes.characteristic(), |a, b| self.mul_apart(a, b))
     }
 }
 

@@ -280,6 +280,7 @@ impl<S: Simd, const FULL: bool> WordField for LanePrime<S, FULL> {
     type Residues = u64;
 
     const WRAPS_CHEAPLY: bool = !FULL;
+    const SHARES_SUMS: bool = !FULL;
 
     /// The wrapped sum is h*2^32 + l, and the element w is w*2^32 modulo p. So h times the element
     /// and l times the integer stand for w times the sum: for each wrapped term under half a
