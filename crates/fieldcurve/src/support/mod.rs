@@ -2,7 +2,7 @@
 
 /// Compiles `$body` once more for each common value of a length, which then needs no call or loop.
 macro_rules! with_known {
-    ($length:expr, [$($common:literal),*], $name:ident => $body:expr) => {
+    ($length:expr, [$($common:tt),*], $name:ident => $body:expr) => {
         match $length {
             $($common => {
                 let $name = $common;

@@ -52,13 +52,19 @@ impl Weights {
 
     /// The limbs of so many sums, end to end. Each takes as many `terms` as there are weights.
     pub(crate) fn sums(&self, terms: &[u64], count: usize) -> Vec<u64> {
-        let (mut sums, width) = (vec![0; count * self.limbs()], self.columns.len() / self.limbs());
+        let mut sums = vec![0; count * self.limbs()];
+        self.write_sums(terms, &mut sums);
+        sums
+    }
+
+    /// The same into a slice.
+    pub(crate) fn write_sums(&self, terms: &[u64], sums: &mut [u64]) {
+        let width = self.columns.len() / self.limbs();
         with_known!(self.limbs(), [1, 2, 3, 4], limbs => {
             for (sum, terms) in sums.chunks_exact_mut(limbs).zip(terms.chunks_exact(width)) {
                 self.write_sum(&self.p[..limbs], terms, sum);
             }
         });
-        sums
     }
 
     #[inline(always)]

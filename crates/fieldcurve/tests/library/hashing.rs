@@ -20,27 +20,24 @@ fn point(curve: &Curve, record: &Record) -> Point {
         .unwrap()
 }
 
-/// No suite has SHAKE128.
 #[test]
 fn expansions_are_as_published() {
     let Some(file) = document("modern/rfc9380_expand.json") else { return };
-    let groups = file.list("groups").into_iter().filter(|group| group.text("hash") != "SHAKE128");
     let check = |group: Record| {
-        let expander = match group.text("hash") {
-            "SHA256" => Expander::Sha256,
-            "SHA512" => Expander::Sha512,
-            _ => Expander::Shake256(256),
+        let tag = group.text("DST").as_bytes();
+        let expansion = match group.text("hash") {
+            "SHA256" => Expander::Sha256.with_tag(tag),
+            "SHA512" => Expander::Sha512.with_tag(tag),
+            "SHAKE128" => Expander::xof::<shake::Shake128>(tag, 128),
+            _ => Expander::Shake256(256).with_tag(tag),
         };
         for test in group.list("tests") {
             let mut bytes = vec![0; test.bytes("uniform_bytes").len()];
-            expander.with_tag(group.text("DST").as_bytes())(
-                test.text("msg").as_bytes(),
-                &mut bytes,
-            );
+            expansion(test.text("msg").as_bytes(), &mut bytes);
             assert_eq!(bytes, test.bytes("uniform_bytes"));
         }
     };
-    assert_eq!(groups.map(check).count(), 4);
+    assert_eq!(file.list("groups").into_iter().map(check).count(), 6);
 }
 
 #[test]

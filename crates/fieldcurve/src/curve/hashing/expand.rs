@@ -1,8 +1,8 @@
 //! From a message to uniform bytes: section 5.3 of RFC 9380.
 
+use fieldcurve_kernels::wipe;
 use sha2::digest::block_api::BlockSizeUser;
-use sha2::digest::{Digest, ExtendableOutput, Output, Update};
-use zeroize::Zeroize;
+use sha2::digest::{ExtendableOutput, FixedOutputReset, Output, Update};
 
 /// What a tag of over 255 bytes is hashed with.
 const OVERSIZE: &[u8] = b"H2C-OVERSIZE-DST-";
@@ -39,8 +39,22 @@ impl Expander {
             Self::Sha256 => xmd::<sha2::Sha256>(tag),
             Self::Sha384 => xmd::<sha2::Sha384>(tag),
             Self::Sha512 => xmd::<sha2::Sha512>(tag),
-            Self::Shake256(bits) => xof(tag, bits),
+            Self::Shake256(bits) => Self::xof::<shake::Shake256>(tag, bits),
         }
+    }
+
+    /// `expand_message_xof` by any function, for so many `bits` of security.
+    pub fn xof<X: Default + Update + ExtendableOutput>(tag: &[u8], bits: usize) -> Expansion {
+        let hash: fn(&[&[u8]], &mut [u8]) =
+            |parts, bytes| parts.iter().fold(X::default(), X::chain).finalize_xof_into(bytes);
+        let tag = closed(tag, || {
+            let mut short = vec![0; bits.div_ceil(4)];
+            hash(&[OVERSIZE, tag], &mut short);
+            short
+        });
+        Box::new(move |message, bytes| {
+            hash(&[message, &(bytes.len() as u16).to_be_bytes(), &tag], bytes)
+        })
     }
 }
 
@@ -51,38 +65,33 @@ fn closed(tag: &[u8], hash: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
     tag
 }
 
-fn xmd<D: Digest + BlockSizeUser + Clone + Send + Sync + 'static>(tag: &[u8]) -> Expansion {
-    let tag = closed(tag, || D::new_with_prefix(OVERSIZE).chain_update(tag).finalize().to_vec());
-    let padded = D::new_with_prefix(vec![0; D::block_size()]);
+/// One hasher serves all the blocks of a message, as each wipes itself when it is dropped.
+fn xmd<D>(tag: &[u8]) -> Expansion
+where
+    D: Default + FixedOutputReset + BlockSizeUser + Clone + Send + Sync + 'static,
+{
+    let tag = closed(tag, || D::default().chain(OVERSIZE).chain(tag).finalize_fixed().to_vec());
+    let padded = D::default().chain(vec![0; D::block_size()]);
     Box::new(move |message, bytes| {
-        let [high, low] = (bytes.len() as u16).to_be_bytes();
-        let mut first = padded
-            .clone()
-            .chain_update(message)
-            .chain_update([high, low, 0])
-            .chain_update(&tag)
-            .finalize();
-        let mut block = Output::<D>::default();
+        let ([high, low], mut hasher) = ((bytes.len() as u16).to_be_bytes(), padded.clone());
+        let [mut first, mut block]: [Output<D>; 2] = Default::default();
+        for part in [message, &[high, low, 0], &tag] {
+            hasher.update(part);
+        }
+        hasher.finalize_into_reset(&mut first);
         for (index, piece) in (1..=u8::MAX).zip(bytes.chunks_mut(first.len())) {
             block.iter_mut().zip(&first).for_each(|(byte, first)| *byte ^= first);
-            block = D::new_with_prefix(&block).chain_update([index]).chain_update(&tag).finalize();
-            piece.copy_from_slice(&block[..piece.len()]);
+            hasher.update(&block);
+            hasher.update(&[index]);
+            hasher.update(&tag);
+            hasher.finalize_into_reset(&mut block);
+            match <&mut Output<D>>::try_from(&mut *piece) {
+                // A copy of unknown length is a call.
+                Ok(whole) => whole.clone_from(&block),
+                Err(_) => piece.copy_from_slice(&block[..piece.len()]),
+            }
         }
-        first[..].zeroize();
-        block[..].zeroize();
-    })
-}
-
-fn xof(tag: &[u8], bits: usize) -> Expansion {
-    let hash = |parts: &[&[u8]], bytes: &mut [u8]| {
-        parts.iter().fold(shake::Shake256::default(), Update::chain).finalize_xof_into(bytes);
-    };
-    let tag = closed(tag, || {
-        let mut short = vec![0; bits.div_ceil(4)];
-        hash(&[OVERSIZE, tag], &mut short);
-        short
-    });
-    Box::new(move |message, bytes| {
-        hash(&[message, &(bytes.len() as u16).to_be_bytes(), &tag], bytes)
+        wipe(&mut first);
+        wipe(&mut block);
     })
 }

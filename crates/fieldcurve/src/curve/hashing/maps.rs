@@ -1,11 +1,12 @@
 //! From elements to the points of y^2 = g(x), for a monic cubic g: section 6 of RFC 9380, in constant time.
 
-use fieldcurve_kernels::Buffer;
+use fieldcurve_kernels::{Buffer, wipe};
 
 use crate::curve::model::whole;
 use crate::field::{Element, FiniteField, Format, Masks};
 use crate::support::error::Error;
 use crate::support::patience::Patience;
+use crate::support::with_known;
 
 /// A field with no fitting Z among so many candidates has under a hundred elements.
 const MAX_CANDIDATES: u32 = 1024;
@@ -186,13 +187,16 @@ impl Map {
 
 /// The RFC's sgn0 of each of `length` elements: the parity of the lowest coefficient that is not zero.
 fn signs(format: Format<'_>, blocks: &[u8], length: usize) -> Vec<bool> {
-    let (field, digits) =
-        (format.field, zeroize::Zeroizing::new(format.digits((blocks, length), false)));
-    let sign = |digits: &[u64]| {
-        digits.rchunks(field.prime_field().digit_words()).fold(0, |higher, limbs| {
-            let any = limbs.iter().fold(0, |bits, limb| bits | limb);
-            (limbs[0] | higher & !(any | any.wrapping_neg()) >> 63) & 1
-        })
-    };
-    digits.chunks(field.digit_words()).map(|digits| sign(digits) == 1).collect()
+    let (field, mut digits) = (format.field, format.digits((blocks, length), false));
+    let signs = with_known!(field.prime_field().digit_words(), [1], words => {
+        let sign = |digits: &[u64]| {
+            digits.rchunks_exact(words).fold(0, |higher, limbs| {
+                let any = limbs.iter().fold(0, |bits, limb| bits | limb);
+                (limbs[0] | higher & !(any | any.wrapping_neg()) >> 63) & 1
+            })
+        };
+        digits.chunks(field.digit_words()).map(|digits| sign(digits) == 1).collect()
+    });
+    wipe(bytemuck::cast_slice_mut(&mut digits));
+    signs
 }

@@ -10,7 +10,9 @@ mod suite;
 
 use std::fmt;
 
-use fieldcurve_kernels::{Buffer, scrubbed, scrubbed_batch};
+use bytemuck::cast_slice_mut;
+use fieldcurve_core::Scalar;
+use fieldcurve_kernels::{Buffer, scrubbed, scrubbed_batch, wipe};
 use num_traits::One;
 use zeroize::Zeroizing;
 
@@ -25,6 +27,7 @@ use crate::field::Element;
 use crate::support::error::Error;
 use crate::support::patience::Patience;
 use crate::support::threads::{Context, Tasks};
+use crate::support::with_known;
 
 /// The planes of so many messages stay in the cache.
 const MESSAGES_AT_A_TIME: usize = 256;
@@ -152,20 +155,25 @@ impl CurveHasher {
         let (Suite { length, weights, .. }, field) = (self.suite(), self.curve.field());
         let (coefficients, limbs) = (self.elements * field.degree(), length.div_ceil(8));
         let mut bytes = Zeroizing::new(vec![0; coefficients * length]);
-        let mut terms = Zeroizing::new(Vec::with_capacity(messages.len() * coefficients * limbs));
-        for message in messages {
+        let (mut terms, words) =
+            (Zeroizing::new(vec![0; coefficients * limbs]), coefficients * weights.limbs());
+        let mut digits = vec![0; messages.len() * words];
+        for (message, digits) in messages.iter().zip(digits.chunks_mut(words)) {
             (self.expansion)(message, &mut bytes);
-            let limb = |bytes: &[u8]| match bytes.try_into() {
-                Ok(whole) => u64::from_be_bytes(whole),
-                Err(_) => bytes.iter().fold(0, |high, &byte| high << 8 | u64::from(byte)),
-            };
-            bytes.chunks(*length).for_each(|integer| terms.extend(integer.rchunks(8).map(limb)));
+            // The lengths for primes of one word, whose extensions have many coefficients.
+            with_known!(*length, [20, 24], length => {
+                for (integer, limbs) in bytes.chunks_exact(length).zip(terms.chunks_exact_mut(length.div_ceil(8))) {
+                    Scalar::from_be_bytes(integer).write_limbs(limbs);
+                }
+            });
+            weights.write_sums(&terms, digits);
         }
-        let (format, digits) =
-            (field.format(), Zeroizing::new(weights.sums(&terms, messages.len() * coefficients)));
-        Buffer::filled(format.bytes_for(messages.len() * self.elements), |blocks| {
+        let format = field.format();
+        let blocks = Buffer::filled(format.bytes_for(messages.len() * self.elements), |blocks| {
             format.import(&digits, blocks, false)
-        })
+        });
+        wipe(cast_slice_mut(&mut digits));
+        blocks
     }
 
     /// From so many `elements` for `each` of the `points`.
