@@ -2,8 +2,8 @@
 
 use aes::{Aes128, Aes192, Aes256};
 use aes_gcm::{AeadInOut, Aes128Gcm, Aes256Gcm};
-use cbc::cipher::block_padding::Pkcs7;
-use cbc::cipher::{BlockCipherDecrypt, BlockModeDecrypt, KeyInit, KeyIvInit};
+use cbc::cipher::block_padding::{Padding, Pkcs7};
+use cbc::cipher::{Block, BlockCipherDecrypt, BlockModeDecrypt, KeyInit, KeyIvInit};
 use der::Encode;
 use der::asn1::{AnyRef, ObjectIdentifier, OctetStringRef};
 use des::TdesEde3;
@@ -61,13 +61,16 @@ impl Cipher {
     }
 }
 
+/// A key is a few blocks. The code that decrypts many at a time takes seconds to compile.
 fn in_cbc<C: BlockCipherDecrypt + KeyInit>(
     key: &[u8],
     iv: &[u8],
     bytes: &mut [u8],
 ) -> Option<usize> {
-    let cipher = cbc::Decryptor::<C>::new_from_slices(key, iv).ok()?;
-    cipher.decrypt_padded::<Pkcs7>(bytes).ok().map(<[u8]>::len)
+    let mut cipher = cbc::Decryptor::<C>::new_from_slices(key, iv).ok()?;
+    let (blocks, []) = Block::<C>::slice_as_chunks_mut(bytes) else { return None };
+    blocks.iter_mut().for_each(|block| cipher.decrypt_block(block));
+    Pkcs7::unpad_blocks(blocks).ok().map(<[u8]>::len)
 }
 
 fn in_gcm<A: AeadInOut + KeyInit>(key: &[u8], iv: &[u8], bytes: &mut [u8]) -> Option<usize> {
