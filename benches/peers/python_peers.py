@@ -89,7 +89,7 @@ def round_trip(library: str, field: Any, count: int) -> Side:
     return Side(lambda: getattr(read(plain), form), integers)
 
 
-def secret_batch(library: str, curve: Any, count: int) -> Side:
+def secret_batch(curve: Any, count: int) -> Side:
     points = curve.random_points(count, seed=1)
     scalars = [pow(3, 1000 + i, curve.subgroup_order) for i in range(count)]
     return Side(
@@ -135,8 +135,8 @@ def main() -> None:
         case ["versions"]:
             packages = "galois", "python-flint", "numpy"
             print(", ".join(f"{name} {version(name)}" for name in packages))
-        case [library, "secret batch", curve, count]:
-            answer(secret_batch(library, fc.Curve(curve), int(count)))
+        case [_, "secret batch", curve, count]:
+            answer(secret_batch(fc.Curve(curve), int(count)))
         case [library, work, field, count] if work in WORKS:
             answer(WORKS[work](library, fc.GF(field), int(count)))
         case _:

@@ -32,11 +32,9 @@ const TWELFTH_ROOT: &[i8] = &[1, 0, -1, 0];
 pub(super) struct Endomorphism {
     /// What x and y are multiplied by, after their conjugation if there is one.
     pub(super) factors: [Element; 2],
-    /// The coefficients of v, psi*v and so on, for a short v that kills the subgroup.
-    pub(super) basis: Vec<Vec<BigInt>>,
     pub(super) splitter: Splitter,
     pub(super) seed: Option<Seed>,
-    /// That v, if it is a formula and kills no other point.
+    /// A short polynomial in psi that kills the subgroup, if it is a formula and kills no other point.
     membership: Option<Formula>,
 }
 
@@ -123,6 +121,7 @@ impl Endomorphism {
         let (plan, r) = (curve.plan(r)?, BigInt::from(r.clone()));
         let factors = curve.factors(&plan, &r)?;
 
+        // The coefficients of a short polynomial v in psi that kills the subgroup; then those of psi*v, and so on.
         let v = match &plan.formula {
             Some((seed, formula)) => {
                 let column =
@@ -162,7 +161,7 @@ impl Endomorphism {
         let numerators: Vec<_> = (0..basis.len()).map(|row| cofactor_of(&basis, row)).collect();
         let norm = determinant(&basis);
         let splitter = Splitter::new(&Arc::new(map), &basis, (&numerators, &norm));
-        Some(Self { factors, basis, splitter, seed, membership })
+        Some(Self { factors, splitter, seed, membership })
     }
 
     /// Whether a `point` of the `curve` lies in the subgroup, if a formula tells.
@@ -243,7 +242,7 @@ fn shortest(mut longer: [BigInt; 2], mut shorter: [BigInt; 2]) -> [BigInt; 2] {
 }
 
 /// By Laplace's expansion. That of a basis is the norm of v, which is positive.
-pub(super) fn determinant(rows: &[Vec<BigInt>]) -> BigInt {
+fn determinant(rows: &[Vec<BigInt>]) -> BigInt {
     let terms = rows.iter().enumerate().map(|(index, row)| &row[0] * cofactor_of(rows, index));
     terms.reduce(|a, b| a + b).unwrap_or_else(BigInt::one)
 }

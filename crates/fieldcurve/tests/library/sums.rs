@@ -1,11 +1,11 @@
 //! Long sums, against their terms one by one and against published values.
 
-use fieldcurve::{BigInt, BigUint, Context, Curve, Point};
+use fieldcurve::{BigInt, BigUint, Context, Curve, Multiplication, Point};
 use fieldcurve_oracle::document;
 
 use crate::{assert_refused, from_hex, generator, named};
 
-const CURVES: [&str; 10] = [
+const CURVES: [&str; 13] = [
     "secp256k1",
     "bn254",
     "bls12-381",
@@ -16,6 +16,9 @@ const CURVES: [&str; 10] = [
     "smart-oef",
     "B-163",
     "gls254",
+    "nogami-morikawa",
+    "bls12-381-g2",
+    "fourq",
 ];
 
 /// The points are small multiples of G, so buckets meet equal points, opposite ones and the identity.
@@ -33,7 +36,7 @@ fn sums_with_collisions_are_right_at_every_length() {
             _ => k,
         });
         let terms: Vec<_> = scalars.zip(multiples.iter().cycle()).take(4500).collect();
-        for count in [0, 1, 2, 16, 17, 130, 1500, 4500] {
+        for count in [0, 1, 2, 16, 17, 64, 130, 300, 1500, 4500] {
             let jobs: Vec<_> =
                 terms[..count].iter().map(|(k, (_, p))| (k.clone(), p.clone())).collect();
             let expected = g.mul_vartime(&terms[..count].iter().map(|(k, (m, _))| k * m).sum());
@@ -50,6 +53,45 @@ fn sums_with_collisions_are_right_at_every_length() {
         }
         let alike = vec![(&n - 5, g.clone()); 2000];
         assert_eq!(curve.msm_vartime(&alike).unwrap(), g.mul_vartime(&(-10_000).into()));
+    }
+}
+
+/// So many fill several groups of buckets, or one bucket past the size of a group.
+#[test]
+fn long_sums_are_right() {
+    let curve = named("smart-oef");
+    let (g, scalars) = (generator(&curve), curve.scalar_field().unwrap());
+    let multiples: Vec<_> = (0..50_u32).map(|m| (m, g.mul_vartime(&m.into()))).collect();
+    for is_alike in [false, true] {
+        let random = scalars
+            .random_elements(1)
+            .map(|k| BigInt::from(if is_alike { 12_345_u32.into() } else { k.to_integer() }));
+        let terms: Vec<_> = random.zip(multiples.iter().cycle()).take(20_000).collect();
+        let jobs: Vec<_> = terms.iter().map(|(k, (_, p))| (k.clone(), p.clone())).collect();
+        let expected = g.mul_vartime(&terms.iter().map(|(k, (m, _))| k * m).sum());
+        assert_eq!(curve.msm_vartime(&jobs).unwrap(), expected);
+    }
+}
+
+/// Some endomorphisms multiply only the subgroup by an integer.
+#[test]
+fn one_point_outside_the_subgroup_leaves_a_sum_right() {
+    for curve in ["bls12-381", "bls12-381-g2", "gls254", "nogami-morikawa"].map(named) {
+        let (g, other) = (generator(&curve), curve.random_points(1).next().unwrap());
+        let scalars =
+            curve.scalar_field().unwrap().random_elements(2).map(|k| BigInt::from(k.to_integer()));
+        let jobs: Vec<_> =
+            scalars.zip([other].into_iter().chain(std::iter::repeat(g))).take(300).collect();
+        for jobs in [&jobs[..2], &jobs[..40], &jobs] {
+            let by_itself =
+                |(k, p): &(BigInt, Point)| p.mul_by_vartime(k, Multiplication::Binary).unwrap();
+            let members = (jobs[1..].iter().map(|(k, _)| k).sum(), jobs[1].1.clone());
+            assert_eq!(
+                curve.msm_vartime(jobs).unwrap(),
+                by_itself(&jobs[0]) + by_itself(&members),
+                "{curve:?}"
+            );
+        }
     }
 }
 

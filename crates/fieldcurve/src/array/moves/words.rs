@@ -91,8 +91,12 @@ impl Words {
             return pairs.for_each(|(source, target)| to[target] = from[source]);
         }
         if lanes == 1 {
+            // A call to copy 32 bytes takes several times as long as the copy.
             return pairs.for_each(|(source, target)| {
-                to[target * rows..][..rows].copy_from_slice(&from[source * rows..][..rows])
+                let (from, to) = (&from[source * rows..][..rows], &mut to[target * rows..][..rows]);
+                with_known!(size_of_val(from), [32], bytes => {
+                    cast_slice_mut::<_, u8>(to)[..bytes].copy_from_slice(&cast_slice(from)[..bytes]);
+                });
             });
         }
         let length = (rows - 1) * lanes + 1;

@@ -91,11 +91,22 @@ impl<'a> Law<'a> {
         planes: &mut Planes,
         first: usize,
     ) {
+        self.copy_coordinates(source, run, planes, first);
+        (0..run.count)
+            .for_each(|i| planes.identities.mark(first + i, source.identities.has(run.at(i))));
+    }
+
+    /// The same for a `source` with no identity.
+    pub(in crate::curve) fn copy_coordinates(
+        self,
+        source: &Planes,
+        run: Run<'_>,
+        planes: &mut Planes,
+        first: usize,
+    ) {
         let (mover, places) = (Mover::new(*self.format), Run::contiguous(first, run.count));
         mover.copy(&source.x, run, &mut planes.x, places);
         mover.copy(&source.y, run, &mut planes.y, places);
-        (0..run.count)
-            .for_each(|i| planes.identities.mark(first + i, source.identities.has(run.at(i))));
     }
 
     pub(in crate::curve) fn picked(self, source: &Planes, run: Run<'_>) -> Planes {

@@ -16,6 +16,7 @@ use zeroize::Zeroizing;
 use super::Ring;
 use super::expansion::rounded_quotient;
 use super::tau_adic::TauAdic;
+use crate::support::with_known;
 use fieldcurve_kernels::FrobeniusMap;
 
 /// With a smaller q, there are more additions than doublings saved.
@@ -27,7 +28,7 @@ pub(in crate::curve) struct Splitter {
     /// The limbs of the longest scalar.
     scalar_limbs: usize,
     /// The bits of a part, with its sign.
-    part_bits: usize,
+    pub(in crate::curve) part_bits: usize,
     part_limbs: usize,
     /// The coefficients of 1/v, each with one limb more than a scalar behind the point.
     inverse: Vec<Vec<u64>>,
@@ -47,8 +48,9 @@ fn limbs(integer: &BigInt, count: usize) -> Vec<u64> {
 }
 
 /// Adds `a * b` to `sum`, as far as that reaches, for a `b` as long as `sum`.
-#[inline]
+#[inline(always)]
 fn add_product(sum: &mut [u64], a: &[u64], b: &[u64]) {
+    let b = &b[..sum.len()];
     for (i, &a) in a.iter().enumerate().take(sum.len()) {
         let mut carry = 0;
         for (limb, &b) in sum[i..].iter_mut().zip(b) {
@@ -126,9 +128,14 @@ impl Splitter {
         }
     }
 
+    /// How many parts a scalar has.
+    pub(in crate::curve) fn degree(&self) -> usize {
+        self.inverse.len()
+    }
+
     /// Whether scalars of so many `bits` can be split, and are too long to be quicker whole.
     pub(in crate::curve) fn takes(&self, bits: usize) -> bool {
-        bits <= 64 * self.scalar_limbs && 3 * bits > 2 * self.inverse.len() * self.part_bits
+        bits <= 64 * self.scalar_limbs && 3 * bits > 2 * self.degree() * self.part_bits
     }
 
     /// What a [`Split`] may be told of points that a prime of `order_bits` bits kills.
@@ -149,7 +156,7 @@ impl Splitter {
         body: impl FnOnce(Split<'_>) -> R,
     ) -> R {
         let (bytes, count) = (self.parts(scalars), scalars.len());
-        let (degree, length) = (self.inverse.len(), 8 * self.part_limbs);
+        let (degree, length) = (self.degree(), 8 * self.part_limbs);
         let part = |index: usize| Scalar::from_be_bytes(&bytes[index * length..][..length]);
         let parts: Vec<_> = (0..degree * count).map(part).collect();
         let order_bits = self.usable(order_bits);
@@ -169,7 +176,17 @@ impl Splitter {
 
     /// Big-endian, in the order of a [`Split`].
     fn parts(&self, scalars: &[Scalar<'_>]) -> Zeroizing<Vec<u8>> {
-        let (n, width, point) = (self.inverse.len(), self.part_limbs, self.scalar_limbs + 1);
+        // The lengths for a group of about 256 bits, in many parts or in two.
+        with_known!((self.scalar_limbs, self.part_limbs), [(4, 1), (4, 3)], lengths => self.parts_in(lengths, scalars))
+    }
+
+    #[inline(always)]
+    fn parts_in(
+        &self,
+        (scalar_limbs, width): (usize, usize),
+        scalars: &[Scalar<'_>],
+    ) -> Zeroizing<Vec<u8>> {
+        let (n, point) = (self.degree(), scalar_limbs + 1);
         let mut bytes = Zeroizing::new(vec![0; 8 * width * n * scalars.len()]);
         let mut scratch = Zeroizing::new(vec![0; (n + 2) * (point + width)]);
         let (k, rest) = scratch.split_at_mut(point + width);
@@ -177,12 +194,12 @@ impl Splitter {
         let part = &mut part[..width];
 
         for (index, scalar) in scalars.iter().enumerate() {
-            scalar.write_limbs(&mut k[..self.scalar_limbs]);
+            scalar.write_limbs(&mut k[..scalar_limbs]);
             for (j, inverse) in self.inverse.iter().enumerate() {
                 let quotient = &mut quotients[j * (point + width)..][..point + width];
                 quotient.fill(0);
                 quotient[point - 1] = 1 << 63;
-                add_product(quotient, &k[..self.scalar_limbs], inverse);
+                add_product(quotient, &k[..scalar_limbs], inverse);
             }
             for j in 0..n {
                 if j == 0 {

@@ -9,6 +9,9 @@ use crate::curve::engine::{Law, Planes};
 /// The planes of so many pairs stay in the second cache, and repay their inversion.
 const PAIRS_AT_A_TIME: usize = 1024;
 
+/// Buckets with about so many points are summed to the end before the next, so that their sums stay in that cache.
+const POINTS_IN_A_GROUP: usize = 8192;
+
 /// The indices of some points, bucket by bucket.
 struct Buckets {
     indices: Vec<usize>,
@@ -35,8 +38,18 @@ impl Buckets {
         self.starts.array_windows().map(|&[start, end]| &self.indices[start..end])
     }
 
+    /// Some of the buckets from the `first` on, with [`POINTS_IN_A_GROUP`] or more unless they are the last.
+    fn group(&self, first: usize) -> Self {
+        let (starts, offset) = (&self.starts[first..], self.starts[first]);
+        let count = starts
+            .partition_point(|&start| start < offset + POINTS_IN_A_GROUP)
+            .min(starts.len() - 1);
+        let starts = starts[..=count].iter().map(|start| start - offset).collect();
+        Self { indices: self.indices[offset..self.starts[first + count]].to_vec(), starts }
+    }
+
     /// Adds the `points` of each bucket in pairs. The indices then refer to the result.
-    fn halve(&mut self, law: Law<'_>, points: &Planes) -> Planes {
+    fn halve<'a>(&mut self, law: Law<'a>, points: &Planes, copy: Copier<'a>) -> Planes {
         let count: usize = self.each().map(|bucket| bucket.len() / 2).sum();
         let (mut sides, mut singles) = ([(); 2].map(|()| Vec::with_capacity(count)), Vec::new());
         let mut next =
@@ -55,29 +68,43 @@ impl Buckets {
         let mut sums = law.room(count + singles.len());
         for first in (0..count).step_by(PAIRS_AT_A_TIME) {
             let range = first..count.min(first + PAIRS_AT_A_TIME);
-            let [p, q] =
-                sides.each_ref().map(|side| law.picked(points, Run::listed(&side[range.clone()])));
-            law.copy(&law.add(&p, &q, true), Run::contiguous(0, range.len()), &mut sums, first);
+            let [p, q] = sides.each_ref().map(|side| {
+                let mut picked = law.room(range.len());
+                copy(law, points, Run::listed(&side[range.clone()]), &mut picked, 0);
+                picked
+            });
+            let piece = law.add(&p, &q, true);
+            copier(&piece)(law, &piece, Run::contiguous(0, range.len()), &mut sums, first);
         }
-        law.copy(points, Run::listed(&singles), &mut sums, count);
+        copy(law, points, Run::listed(&singles), &mut sums, count);
         *self = next;
         sums
     }
 
     /// The sum of the `points` of each bucket that is not empty, and each such bucket with the index of its sum.
-    fn sums(mut self, law: Law<'_>, points: &Planes) -> (Planes, Vec<(usize, usize)>) {
-        let mut sums = self.halve(law, points);
-        while self.each().any(|bucket| bucket.len() > 1) {
-            sums = self.halve(law, &sums);
+    fn sums(&self, law: Law<'_>, points: &Planes) -> (Planes, Vec<(usize, usize)>) {
+        let filled = self.each().enumerate().filter(|(_, own)| !own.is_empty());
+        let filled: Vec<_> = filled.map(|(bucket, _)| bucket).zip(0..).collect();
+        let (mut all, copy) = (law.room(filled.len()), copier(points));
+        let (mut first, mut place) = (0, 0);
+        while first + 1 < self.starts.len() {
+            let mut group = self.group(first);
+            let mut sums = group.halve(law, points, copy);
+            while group.each().any(|bucket| bucket.len() > 1) {
+                sums = group.halve(law, &sums, copier(&sums));
+            }
+            law.copy(&sums, Run::listed(&group.indices), &mut all, place);
+            (first, place) = (first + group.starts.len() - 1, place + group.indices.len());
         }
-        (
-            sums,
-            self.each()
-                .enumerate()
-                .filter_map(|(bucket, own)| Some((bucket, *own.first()?)))
-                .collect(),
-        )
+        (all, filled)
     }
+}
+
+type Copier<'a> = fn(Law<'a>, &Planes, Run<'_>, &mut Planes, usize);
+
+/// The fastest way to copy some of the `points`.
+fn copier<'a>(points: &Planes) -> Copier<'a> {
+    if points.identities.any_vartime() { Law::copy } else { Law::copy_coordinates }
 }
 
 /// The `points` and then their negatives.

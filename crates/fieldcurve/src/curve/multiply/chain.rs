@@ -53,7 +53,17 @@ impl Program {
         shift: fn(usize) -> Instruction,
         terms: impl IntoIterator<Item = (usize, Instruction)>,
     ) {
-        let mut terms: Vec<_> = terms.into_iter().collect();
+        self.push_sorted(sum, shift, terms.into_iter().collect());
+    }
+
+    /// It is compiled once, with its sort.
+    #[inline(never)]
+    fn push_sorted(
+        &mut self,
+        sum: usize,
+        shift: fn(usize) -> Instruction,
+        mut terms: Vec<(usize, Instruction)>,
+    ) {
         terms.sort_by_key(|&(position, _)| position);
         while let Some((position, addition)) = terms.pop() {
             self.push(sum, addition);

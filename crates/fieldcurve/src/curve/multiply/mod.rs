@@ -3,10 +3,10 @@
 mod affine_buckets;
 mod chain;
 mod frobenius;
-mod glv;
 mod strategy;
 mod sum;
 mod table;
+mod terms;
 mod windows;
 
 use std::sync::OnceLock;
@@ -20,7 +20,6 @@ use num_traits::Signed;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
-use self::glv::GlvMap;
 pub use self::strategy::{Multiplication, Strategy};
 pub use self::table::MultipleTable;
 use super::endomorphism::Endomorphism;
@@ -51,7 +50,6 @@ pub(super) struct GeneratorTables {
     uses: AtomicUsize,
     single: OnceLock<SignedTable>,
     lanes: OnceLock<SignedTable>,
-    glv: OnceLock<Option<GlvMap>>,
 }
 
 impl Point {
@@ -283,8 +281,7 @@ impl Curve {
             self.equation().model().form != Form::Binary && self.subfield_at_hand().is_none();
         let table = (is_general && self.is_generator(p)).then(|| self.generator_table(1))??;
         let [u, v] = [u, v].map(|k| [Scalar::from_be_bytes(k)]);
-        let Some((map, Endomorphism { splitter, .. })) = self.glv_map().zip(self.endomorphism())
-        else {
+        let Some(Endomorphism { splitter, factors: [beta, _], .. }) = self.glv_map() else {
             return table.rows.mul_add_vartime(
                 &self.field().kernel().one(),
                 Split::whole(&u),
@@ -293,12 +290,14 @@ impl Curve {
             );
         };
         splitter.with_parts(&u, 0, |u| {
-            splitter.with_parts(&v, 0, |v| table.rows.mul_add_vartime(&map.beta.value, u, q, v))
+            splitter.with_parts(&v, 0, |v| table.rows.mul_add_vartime(&beta.value, u, q, v))
         })
     }
 
-    fn glv_map(&self) -> Option<&GlvMap> {
-        self.0.tables.glv.get_or_init(|| GlvMap::of(self)).as_ref()
+    /// The endomorphism (x, y) -> (beta*x, y), if the curve has that and every point is a multiple of its generator.
+    fn glv_map(&self) -> Option<&Endomorphism> {
+        let is_glv = |psi: &&Endomorphism| psi.splitter.degree() == 2 && psi.factors[1].is_one();
+        (self.order() == self.subgroup_order()).then(|| self.endomorphism())?.filter(is_glv)
     }
 
     /// One thread's share of a batch.

@@ -8,7 +8,8 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 use rayon::prelude::*;
 
-use super::chain::{self, Program, TABLE_ENTRY, add, odd_term};
+use super::chain::{self, Program, add, odd_term};
+use super::terms::{Plan, Terms, pieces};
 use super::{Multiplication, Strategy, affine_buckets};
 use crate::array::{AsView, Run};
 use crate::curve::engine::{Coordinates, Law, Planes, Table};
@@ -24,71 +25,15 @@ const INTERLEAVED_AT_ONCE: usize = 128;
 /// wait for its threads for ever.
 const MAX_TERMS_WITHOUT_THREADS: usize = 2;
 
-/// Wider windows save under a tenth of the additions, and their buckets leave the level 2 cache.
-const WIDEST_IN_CACHE: f64 = 13.0;
-
 /// So many points are added up by one task.
 const SUMMED_AT_ONCE: usize = 4096;
-
-/// With more terms, the doublings that an endomorphism saves are too few to repay splitting the scalars.
-const MAX_TERMS_TO_SPLIT: usize = 16;
-
-/// Scalars of one length, each with its point.
-struct Terms<'a> {
-    points: Vec<Cow<'a, RawPoint>>,
-    is_negative: Vec<bool>,
-    /// `stride` for each scalar.
-    limbs: Vec<u64>,
-    stride: usize,
-    bits: usize,
-}
-
-impl<'a> Terms<'a> {
-    fn with_capacity(count: usize, max_bits: usize) -> Self {
-        let (points, is_negative) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        let stride = max_bits.div_ceil(64);
-        Self { points, is_negative, limbs: Vec::with_capacity(count * stride), stride, bits: 0 }
-    }
-
-    fn push(&mut self, point: Cow<'a, RawPoint>, is_negative: bool, magnitude: &BigUint) {
-        self.points.push(point);
-        self.is_negative.push(is_negative);
-        self.limbs
-            .extend(magnitude.iter_u64_digits().chain(std::iter::repeat(0)).take(self.stride));
-        self.bits = self.bits.max(magnitude.bits() as usize);
-    }
-
-    fn limbs(&self, index: usize) -> &[u64] {
-        &self.limbs[index * self.stride..][..self.stride]
-    }
-
-    /// In additions, for the window `w`.
-    fn cost(&self, method: Multiplication, w: f64) -> f64 {
-        let (count, bits) = (self.points.len() as f64, self.bits as f64);
-        match method {
-            Multiplication::Buckets if w > WIDEST_IN_CACHE => f64::INFINITY,
-            Multiplication::Buckets => ((bits / w).floor() + 1.0) * (count + w.exp2()),
-            _ => count * ((w - 1.0).exp2() * TABLE_ENTRY + bits / (w + 2.0)),
-        }
-    }
-
-    fn best_window(&self, method: Multiplication) -> usize {
-        method.best_window(|w| self.cost(method, w))
-    }
-
-    fn fastest(&self) -> Multiplication {
-        let cost = |method| self.cost(method, self.best_window(method) as f64);
-        let [few, many] = [Multiplication::Interleaved, Multiplication::Buckets];
-        if cost(few) <= cost(many) { few } else { many }
-    }
-}
 
 impl Curve {
     /// The sum of each point times its scalar, on all cores if they are many.
     ///
     /// A few, such as the two of a signature's verification, share their doublings, by Straus's
     /// method. Many are sorted into Pippenger's buckets, whose affine additions share inversions and fill lanes.
-    /// Time and memory are in proportion to their number.
+    /// An endomorphism shortens the scalars where that pays. Time and memory are in proportion to their number.
     ///
     /// ```
     /// let curve = fieldcurve::Curve::named("secp256k1")?;
@@ -260,45 +205,48 @@ impl Curve {
     ) -> Result<Point, Error> {
         let max_bits = self.scalar_bits(false).next_multiple_of(64);
         let (mut terms, mut apart) = (Terms::with_capacity(jobs.len(), max_bits), Vec::new());
-        let map = (strategy.is_none() && jobs.len() <= MAX_TERMS_TO_SPLIT)
-            .then(|| self.glv_map())
-            .flatten();
         let mut are_members = self.subgroup_order().is_some();
         for (k, point) in jobs {
             are_members &= self.knows_as_member(point);
             let (raw, magnitude) = (self.raw(point)?, self.reduced(k, false));
             if self.is_too_long_to_share(&magnitude) {
                 apart.push((k.clone(), point.clone()));
-            } else if let Some(map) = map {
-                let (halves, image) =
-                    (map.halves_vartime(&magnitude.into()), Cow::Owned(map.image(&raw)));
-                for (point, half) in [raw, image].into_iter().zip(halves) {
-                    terms.push(point, half.is_negative() != k.is_negative(), half.magnitude());
-                }
             } else {
                 terms.push(raw, k.is_negative(), &magnitude);
             }
         }
-        let sum = self
-            .wrap(match strategy {
-                None if self.affine_buckets_pay(terms.points.len()) => {
-                    self.by_affine_buckets(&terms)
-                }
-                _ => self.sum(&terms, strategy.unwrap_or_else(|| terms.fastest().into())),
-            })
-            .member_if(are_members);
+        let sum = match strategy {
+            Some(strategy) => self.sum(&terms, strategy),
+            None => match self.plan_for(terms.size(), are_members) {
+                Plan::Whole => self.fastest_sum(&terms),
+                Plan::InParts(splitter) => self.fastest_sum(&self.split(&terms, splitter)),
+                Plan::Batch => self.by_a_batch(&terms, are_members),
+            },
+        };
+        let sum = self.wrap(sum).member_if(are_members);
         Ok(match apart.is_empty() {
             true => sum,
             false => self.mul_batch_vartime(&apart)?.iter().fold(sum, |sum, product| sum + product),
         })
     }
 
-    /// A window takes about a dozen inversions, and an addition saves five products. An Edwards curve saves none, and
-    /// only gains the lanes.
-    fn affine_buckets_pay(&self, count: usize) -> bool {
-        let kernel = self.field().kernel();
-        let gains = self.equation().model().edwards.is_none() || self.field().format().lanes >= 8;
-        gains && !kernel.is_chosen() && count as f64 > 128.0 + 4.0 * kernel.inversion_cost()
+    fn fastest_sum(&self, terms: &Terms<'_>) -> RawPoint {
+        match self.affine_buckets_pay(terms.points.len()) {
+            true => self.by_affine_buckets(terms),
+            false => self.sum(terms, terms.size().fastest().0.into()),
+        }
+    }
+
+    fn by_a_batch(&self, terms: &Terms<'_>, are_members: bool) -> RawPoint {
+        let products = terms.with_range(0..terms.points.len(), |points, scalars| {
+            self.mul_untabled((points, are_members), scalars)
+        });
+        let additions = terms
+            .is_negative
+            .iter()
+            .enumerate()
+            .map(|(entry, &negated)| (0, Instruction::Add { entry, negated }));
+        self.table_of(&mut products.iter(), Coordinates::Projective).evaluate(1, &mut { additions })
     }
 
     fn by_affine_buckets(&self, terms: &Terms<'_>) -> RawPoint {
@@ -307,19 +255,20 @@ impl Curve {
             law,
             &law.packed(terms.points.iter().map(|point| &**point)),
         );
-        let cost = |width: &usize| (terms.bits / width + 1) * (count + (3 << width) / 4);
-        let width = (2..=16).min_by_key(cost).expect("there are widths");
+        let (width, _) = terms.size().affine_window();
         let window = |position: usize| {
-            let entries = (0..count).filter_map(|index| {
+            let mut entries = Vec::with_capacity(count);
+            for index in 0..count {
                 let digit = booth_digit_vartime(terms.limbs(index), position, width);
                 let is_negated = (digit < 0) != terms.is_negative[index];
-                (digit != 0).then_some((
-                    digit.unsigned_abs() as usize,
-                    index + count * usize::from(is_negated),
-                ))
-            });
-            let halves =
-                affine_buckets::gathered(law, &points, (&entries.collect::<Vec<_>>(), width - 1));
+                if digit != 0 {
+                    entries.push((
+                        digit.unsigned_abs() as usize,
+                        index + count * usize::from(is_negated),
+                    ));
+                }
+            }
+            let halves = affine_buckets::gathered(law, &points, (&entries, width - 1));
             [position, position + (width - 1) / 2].into_iter().zip(halves).map(
                 |(position, lines)| {
                     let table = self.table_of(
@@ -335,7 +284,7 @@ impl Curve {
                 },
             )
         };
-        let windows = (0..terms.bits / width + 1)
+        let windows = (0..terms.size().bits / width + 1)
             .into_par_iter()
             .flat_map_iter(|index| window(index * width));
         self.joined(&windows.collect::<Vec<_>>(), Coordinates::Projective)
@@ -365,7 +314,7 @@ impl Curve {
     }
 
     fn sum(&self, terms: &Terms<'_>, strategy: Strategy) -> RawPoint {
-        let width = strategy.window.unwrap_or_else(|| terms.best_window(strategy.method));
+        let width = strategy.window.unwrap_or_else(|| terms.size().best_window(strategy.method));
         let of_terms = |range: Range<usize>| {
             self.table_of(
                 &mut terms.points[range].iter().map(|point| &**point),
@@ -376,7 +325,7 @@ impl Curve {
 
         // Each part, with the power of 2 that it stands at
         let parts: Vec<(usize, RawPoint)> = if strategy.method == Multiplication::Buckets {
-            let (table, windows) = (of_terms(0..count), terms.bits / width + 1);
+            let (table, windows) = (of_terms(0..count), terms.size().bits / width + 1);
             let part =
                 |(position, range)| (position, buckets(&table, terms, range, (position, width)));
             let tasks = |length| {
@@ -407,10 +356,6 @@ impl Curve {
     }
 }
 
-fn pieces(count: usize, length: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..count).step_by(length).map(move |start| start..count.min(start + length))
-}
-
 /// The sum of a `range` of the terms, whose points are the table's entries.
 fn interleaved(
     table: &mut Table,
@@ -419,10 +364,12 @@ fn interleaved(
     width: usize,
 ) -> RawPoint {
     let rows = chain::odd_multiples(table, &(0..range.len()).collect::<Vec<_>>(), width);
-    let additions = range.zip(&rows).flat_map(|(index, row)| {
-        signed_windows_vartime(terms.limbs(index), width)
-            .map(move |term| odd_term(row, term, terms.is_negative[index]))
-    });
+    let mut additions = Vec::new();
+    for (index, row) in range.zip(&rows) {
+        for term in signed_windows_vartime(terms.limbs(index), width) {
+            additions.push(odd_term(row, term, terms.is_negative[index]));
+        }
+    }
     let mut program = Program::default();
     program.horner(0, Instruction::Double, additions);
     program.evaluate(table)
