@@ -27,17 +27,23 @@ pub(crate) fn up_to<const MAX: usize>(count: usize, mut body: impl FnMut(usize))
     }
 }
 
-/// [`up_to`], written as a loop.
+/// A body of a few instructions that is written out many times, run within a field or a processor.
 ///
-/// A body of a few instructions that is written out many times runs `within` a field or a processor.
 /// That makes it a function, which the optimiser simplifies once before it inlines each call. Copies of
 /// the raw body take several times as long to compile. A long body would stay a call, as would any in
 /// firmware, which is optimised for size.
+macro_rules! within {
+    ($context:expr, $body:expr) => {
+        if const { cfg!(target_pointer_width = "64") } { enter!($context, $body) } else { $body }
+    };
+}
+
+pub(crate) use within;
+
+/// [`up_to`], written as a loop. Its body may run [`within`] a context.
 macro_rules! unrolled {
     ($index:ident in 0..$count:expr, at most $most:tt, within $context:expr => $body:expr) => {
-        $crate::unroll::unrolled!($index in 0..$count, at most $most => {
-            if const { cfg!(target_pointer_width = "64") } { enter!($context, $body) } else { $body }
-        })
+        $crate::unroll::unrolled!($index in 0..$count, at most $most => $crate::unroll::within!($context, $body))
     };
     ($index:ident in 0..$count:expr, at most $most:tt => $body:expr) => {
         $crate::unroll::up_to::<$most>(

@@ -2,7 +2,7 @@
 
 use crate::error::ParameterError;
 use crate::field::Field;
-use crate::group::{CurveGroup, Select};
+use crate::group::{Addend, CurveGroup, Select};
 use crate::mask::Mask;
 
 /// A twisted Edwards curve whose a is a square and whose d is not, in odd characteristic. Its law is then complete,
@@ -84,9 +84,14 @@ impl<F: Field> TwistedEdwards<F> {
     }
 
     /// `p` plus a point whose form as `q` has some denominator, given `twice_z`: twice that times the Z of `p`.
-    /// Cost: 7M.
+    /// Cost: 6M, and M if the sum `needs_t`. Only a doubling does not.
     #[inline(never)]
-    fn add_scaled(&self, p: &Extended<F>, q: &Niels<F>, twice_z: &F::Element) -> Extended<F> {
+    fn add_scaled(
+        &self,
+        p: &Extended<F>,
+        (q, twice_z): (&Niels<F>, &F::Element),
+        needs_t: bool,
+    ) -> Extended<F> {
         let f = &self.field;
         enter!(f, {
             let (term, difference, sum) =
@@ -100,11 +105,21 @@ impl<F: Field> TwistedEdwards<F> {
                     f.sub(&for_y, &f.double(&self.product(&p.x, &f.sub(&q.sum, &q.difference))));
             }
             Extended {
-                t: f.mul(&for_x, &for_y),
+                t: if needs_t { f.mul(&for_x, &for_y) } else { f.zero() },
                 x: f.mul(&for_x, &under_y),
                 y: f.mul(&for_y, &under_x),
                 z,
             }
+        })
+    }
+
+    /// The same for any `q`. Cost: 2M more.
+    #[inline(never)]
+    fn add_extended(&self, p: &Extended<F>, q: &Extended<F>, needs_t: bool) -> Extended<F> {
+        let f = &self.field;
+        enter!(f, {
+            let (product, z) = (f.mul(&q.t, &self.twice_d), f.mul(&p.z, &q.z));
+            self.add_scaled(p, (&self.niels(&q.x, &q.y, product), &f.double(&z)), needs_t)
         })
     }
 
@@ -230,18 +245,28 @@ impl<F: Field> CurveGroup for TwistedEdwards<F> {
     }
 
     /// Cost: 9M.
-    #[inline(never)]
+    #[inline(always)]
     fn add(&self, p: &Extended<F>, q: &Extended<F>) -> Extended<F> {
-        let f = &self.field;
-        enter!(f, {
-            let (product, z) = (f.mul(&q.t, &self.twice_d), f.mul(&p.z, &q.z));
-            self.add_scaled(p, &self.niels(&q.x, &q.y, product), &f.double(&z))
-        })
+        self.add_extended(p, q, true)
     }
 
     /// Cost: 7M.
     #[inline(always)]
     fn add_mixed(&self, p: &Extended<F>, q: &Niels<F>) -> Extended<F> {
-        enter!(self.field, self.add_scaled(p, q, &self.field.double(&p.z)))
+        enter!(self.field, self.add_scaled(p, (q, &self.field.double(&p.z)), true))
+    }
+
+    #[inline(always)]
+    fn add_and_double_vartime(
+        &self,
+        p: &Extended<F>,
+        q: Addend<Self>,
+        count: usize,
+    ) -> Extended<F> {
+        let sum = match q {
+            Addend::Affine(q) => self.add_scaled(p, (&q, &self.field.double(&p.z)), count == 0),
+            Addend::Projective(q) => self.add_extended(p, &q, count == 0),
+        };
+        self.double_times(&sum, count)
     }
 }

@@ -3,7 +3,7 @@
 use super::recoding::Term;
 use super::split::Split;
 use super::window::{MULTIPLES, WIDTH};
-use super::{CurveGroup, Endomorphism};
+use super::{Addend, CurveGroup, Endomorphism};
 use crate::field::Field;
 use crate::scalar::Scalar;
 
@@ -75,13 +75,10 @@ pub fn mul_add_vartime<'a, G: CurveGroup>(
         }
 
         let width = (entries.len().ilog2() - stride.ilog2()) as usize + 2;
-        let (mut schedule, mut sum, mut above) =
-            (schedule((u, width), v), group.identity(), 0_usize);
-        while let Some((half, Term { position, digit })) = schedule.next_vartime() {
-            if above > position {
-                sum = group.double_times(&sum, above - position);
-            }
-            above = position;
+        let (mut schedule, mut sum) = (schedule((u, width), v), group.identity());
+        let mut next = schedule.next_vartime();
+        while let Some((half, Term { position, digit })) = next {
+            next = schedule.next_vartime();
             macro_rules! addend {
                 ($entry:expr, $negate:ident, $image:ident) => {{
                     let addend = if digit < 0 { group.$negate($entry) } else { $entry.clone() };
@@ -89,15 +86,15 @@ pub fn mul_add_vartime<'a, G: CurveGroup>(
                 }};
             }
             let magnitude = digit.unsigned_abs() as usize;
-            sum = if half < 2 {
-                let entry = &entries[magnitude / 2 * stride];
-                group.add_mixed_vartime(&sum, &addend!(entry, negate_affine, of_affine))
+            let addend = if half < 2 {
+                Addend::Affine(addend!(&entries[magnitude / 2 * stride], negate_affine, of_affine))
             } else {
-                let entry = &odd_multiples[magnitude / 2];
-                group.add_vartime(&sum, &addend!(entry, negate, of_projective))
+                Addend::Projective(addend!(&odd_multiples[magnitude / 2], negate, of_projective))
             };
+            let doublings = position - next.as_ref().map_or(0, |(_, term)| term.position);
+            sum = group.add_and_double_vartime(&sum, addend, doublings);
         }
-        group.double_times(&sum, above)
+        sum
     })
 }
 

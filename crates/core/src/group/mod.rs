@@ -107,6 +107,22 @@ pub trait CurveGroup: Sized {
         self.add_mixed(p, q)
     }
 
+    /// `2^count * (p + q)`, likewise. A model may leave out what only another addition would need of the sum.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn add_and_double_vartime(
+        &self,
+        p: &Self::Projective,
+        q: Addend<Self>,
+        count: usize,
+    ) -> Self::Projective {
+        let sum = match q {
+            Addend::Affine(q) => self.add_mixed_vartime(p, &q),
+            Addend::Projective(q) => self.add_vartime(p, &q),
+        };
+        if count == 0 { sum } else { self.double_times(&sum, count) }
+    }
+
     /// `p` in affine coordinates, for one inversion.
     fn to_affine(&self, p: &Self::Projective) -> Self::Affine {
         self.divided(p, &self.field().invert(self.denominator(p)))
@@ -126,6 +142,15 @@ pub trait CurveGroup: Sized {
     fn sum_of(&self, terms: Terms, term: impl Fn(usize) -> Self::Affine) -> Self::Projective {
         sum_in_order(self, terms, term)
     }
+}
+
+/// A point in either form.
+#[doc(hidden)]
+pub enum Addend<G: CurveGroup> {
+    /// With no denominator.
+    Affine(G::Affine),
+    /// With one.
+    Projective(G::Projective),
 }
 
 /// What is known of the terms of a sum.

@@ -5,7 +5,7 @@ use crate::arch::{Carryless, CarrylessOps};
 use crate::field::Field;
 use crate::limb::Unsigned;
 use crate::mask::Mask;
-use crate::unroll::unrolled;
+use crate::unroll::{unrolled, within};
 
 /// An unreduced product. Entry k, of two limbs, starts at limb k, so neighbours overlap.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ impl<C: Carryless, const N: usize> Columns<C, N> {
     #[inline(always)]
     pub(super) fn square(cpu: C, a: &[C::Word; N]) -> Self {
         let mut columns = Self::zero(cpu);
-        unrolled!(i in 0..N, at most N => columns.add(2 * i, cpu.square(a[i])));
+        unrolled!(i in 0..N, at most N, within cpu => columns.add(2 * i, cpu.square(a[i])));
         columns
     }
 
@@ -48,14 +48,16 @@ impl<C: Carryless, const N: usize> Columns<C, N> {
         let cpu = self.cpu;
         let (mut sum, mut partial_sums) = (cpu.zero_product(), [cpu.zero_product(); N]);
         unrolled!(i in 0..N, at most N => {
-            sum = cpu.xor_products(sum, cpu.mul(a[i], b[i]));
-            partial_sums[i] = sum;
-            self.add(i, sum);
+            within!(cpu, {
+                sum = cpu.xor_products(sum, cpu.mul(a[i], b[i]));
+                partial_sums[i] = sum;
+                self.add(i, sum);
+            });
             unrolled!(j in 0..i, at most N, within cpu => {
                 self.add(i + j, cpu.mul(cpu.xor(a[i], a[j]), cpu.xor(b[i], b[j])));
             });
         });
-        unrolled!(i in 0..N - 1, at most N => self.add(N + i, cpu.xor_products(sum, partial_sums[i])));
+        unrolled!(i in 0..N - 1, at most N, within cpu => self.add(N + i, cpu.xor_products(sum, partial_sums[i])));
     }
 
     /// Limb `k` of the polynomial.
@@ -72,7 +74,7 @@ impl<C: Carryless, const N: usize> Columns<C, N> {
     #[inline(always)]
     fn limbs(&self, start: usize) -> [C::Word; N] {
         let mut limbs = [self.cpu.word(C::Limb::ZERO); N];
-        unrolled!(i in 0..N, at most N => limbs[i] = self.limb(start + i));
+        unrolled!(i in 0..N, at most N, within self.cpu => limbs[i] = self.limb(start + i));
         limbs
     }
 }
@@ -103,7 +105,7 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
     /// itself. Cost: `N * LIMBS` carry-less products.
     #[inline(always)]
     fn fold<const LIMBS: usize>(&self, mut columns: Columns<C, N>) -> [C::Word; N] {
-        unrolled!(step in 0..N, at most N => {
+        unrolled!(step in 0..N, at most N, within self => {
             let i = N - 1 - step;
             let limb = columns.limb(N + i);
             for (j, &tail) in self.tail.iter().enumerate().take(LIMBS) {
@@ -121,7 +123,7 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
     fn fold_by_shifts(&self, columns: Columns<C, N>, shifts: [u8; 2]) -> [C::Word; N] {
         let mut halves = [columns.limbs(0), columns.limbs(N)];
         let (cpu, limbs) = (self.cpu, halves.as_flattened_mut());
-        unrolled!(step in 0..N, at most N => {
+        unrolled!(step in 0..N, at most N, within cpu => {
             let i = N - 1 - step;
             if const { N == 2 } {
                 limbs[N + i] = cpu.xor(limbs[N + i], cpu.shifted(limbs[N + i], shifts[1])[1]);
@@ -193,7 +195,7 @@ impl<C: Carryless, const N: usize, const T: usize> BinaryField<C, N, T> {
             let estimate = cpu.mul_by_public(quotient, self.reciprocal[T - 1]);
             quotient = cpu.xor(quotient, cpu.high(estimate));
         }
-        unrolled!(j in 0..T, at most T => if self.has_tail_limb(j) {
+        unrolled!(j in 0..T, at most T, within cpu => if self.has_tail_limb(j) {
             columns.add(j, cpu.mul_by_public(quotient, self.tail[j]));
         });
         columns.limbs(0)

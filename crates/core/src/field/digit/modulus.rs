@@ -177,7 +177,7 @@ impl<S: DigitSimd, const D: usize> Modulus<S, D> {
     #[inline(always)]
     pub(super) fn sign(&self, difference: &Difference<S::Vector, D>) -> S::Vector {
         let (simd, mut column) = (self.simd, difference[0]);
-        unrolled!(i in 0..Self::TOP, at most D => {
+        unrolled!(i in 0..Self::TOP, at most D, within simd => {
             column = simd.add(difference[i + 1], simd.shift_down(column, S::DIGIT_BITS));
         });
         simd.sign(column)
@@ -188,7 +188,7 @@ impl<S: DigitSimd, const D: usize> Modulus<S, D> {
     pub(super) fn residue(&self, difference: &Difference<S::Vector, D>) -> [S::Vector; D] {
         let (simd, negative) = (self.simd, self.sign(difference));
         let mut digits = [simd.splat(0); D];
-        unrolled!(i in 0..Self::TOP + 1, at most D => {
+        unrolled!(i in 0..Self::TOP + 1, at most D, within simd => {
             let p = if i < Self::TOP { self.p[i] } else { self.top_of_p };
             digits[i] = simd.add(simd.add(difference[i], simd.and(p, negative)), digits[i]);
             if i + 1 < D {

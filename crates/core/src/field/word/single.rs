@@ -102,6 +102,14 @@ impl<L: Limb> WordPrime<L> {
         L::ZERO.sub_borrow(self.mul(&value, &self.r_squared), false).0.mul_low(self.p_inverse)
     }
 
+    /// Two limbs that are congruent to three.
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(always))]
+    fn shortened(&self, [low, high, top]: [L; 3]) -> (L, L) {
+        let sum = L::join(low, L::ZERO).add_carry(high.mul_wide(self.one), false).0;
+        L::split(sum.add_carry(top.mul_wide(self.r_squared), false).0)
+    }
+
     /// A product without its correction, for p below R/4. It is below 2p, and so may the factors be.
     #[inline(always)]
     fn mul_loosely(&self, a: L, b: L) -> L {
@@ -192,16 +200,11 @@ impl<L: Limb> Field for WordPrime<L> {
         let is_short = terms <= 1 || terms <= self.short_terms as usize;
         // With one copy of the sum, the optimiser works its carries out again where they are used. That
         // costs a long word a seventh more; a short one stays small, for firmware.
-        let ((mut low, mut high), top) = match const { L::BITS == 64 } && is_short {
+        let ((low, high), top) = match const { L::BITS == 64 } && is_short {
             true => accumulate::<L, MAX, false>(terms, &factors),
             false => accumulate::<L, MAX, true>(terms, &factors),
         };
-        if !is_short {
-            let parts = [high.mul_wide(self.one), top.mul_wide(self.r_squared)];
-            let shortened =
-                parts.iter().fold(L::join(low, L::ZERO), |sum, &part| sum.add_carry(part, false).0);
-            (low, high) = L::split(shortened);
-        }
+        let (low, high) = if is_short { (low, high) } else { self.shortened([low, high, top]) };
         self.reduce(low, if terms > 1 { high.sub_mod(self.p, self.p) } else { high })
     }
 

@@ -9,7 +9,7 @@ use super::LanePrime;
 use crate::arch::Simd;
 use crate::field::Field;
 use crate::mask::Mask;
-use crate::unroll::{unrolled, up_to};
+use crate::unroll::{unrolled, up_to, within};
 
 /// The lanes of the widest vector, and the longest loop that is written out.
 const WIDEST: usize = 16;
@@ -59,9 +59,9 @@ pub(super) fn toeplitz_product<S: Simd, const FULL: bool, const V: usize>(
             unrolled!(v in 0..V, at most V => {
                 let place = V + v - block;
                 let (factor, row) = match v > 0 && v + 1 == V {
-                    false => (a[i], simd.slide(sequence[place - 1], sequence[place], step)),
+                    false => (a[i], within!(simd, simd.slide(sequence[place - 1], sequence[place], step))),
                     true if is_whole => (a[extra + i], rows[v - 1]),
-                    true => (a[step], simd.load(&b[b.len() - width - step..])),
+                    true => (a[step], within!(simd, simd.load(&b[b.len() - width - step..]))),
                 };
                 // The odd lanes of a row are the even lanes of the one before.
                 let halves = [row, if step == 0 { simd.odd_lanes(row) } else { rows[v] }];

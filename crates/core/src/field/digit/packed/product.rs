@@ -7,7 +7,7 @@ use crate::arch::ShuffleSimd;
 use crate::error::ParameterError;
 use crate::field::digit::sum::{Digits, Sum};
 use crate::mask::Mask;
-use crate::unroll::unrolled;
+use crate::unroll::{unrolled, within};
 
 /// So b_j times a coefficient of the modulus needs no reduction. Three such terms are below 2^90,
 /// whose top digit times that of a_i is one digit, and a whole sum is below p*2^95 < p*R.
@@ -82,10 +82,13 @@ impl<S: ShuffleSimd, const N: usize, const V: usize> WidePackedExtension<S, N, V
                 let (first, constant) = (S::Mask::from_bits(1), self.window(&plain, start));
                 match i {
                     0 => constant,
-                    _ => [
-                        simd.select(first, constant[0], row[0]),
-                        simd.select(first, constant[1], row[1]),
-                    ],
+                    _ => within!(
+                        simd,
+                        [
+                            simd.select(first, constant[0], row[0]),
+                            simd.select(first, constant[1], row[1]),
+                        ]
+                    ),
                 }
             },
         );
@@ -120,7 +123,7 @@ impl<S: ShuffleSimd, const N: usize, const V: usize> WidePackedExtension<S, N, V
         self.combination(
             a,
             #[inline(always)]
-            |i, v| self.lanes.digits(images[i][v]),
+            |i, v| within!(self.lanes.modulus.simd, self.lanes.digits(images[i][v])),
         )
     }
 
@@ -138,10 +141,14 @@ impl<S: ShuffleSimd, const N: usize, const V: usize> WidePackedExtension<S, N, V
     #[inline(always)]
     fn window(&self, sequence: &[[Digits<S>; V]; 2], start: usize) -> Digits<S> {
         let simd = self.lanes.modulus.simd;
-        match (&sequence.as_flattened()[start / Self::LANES..], start % Self::LANES) {
-            (&[low, high, ..], shift @ 1..) => self.shuffle([low, high], simd.counting_from(shift)),
-            (vectors, _) => vectors[0],
-        }
+        within!(
+            simd,
+            match (&sequence.as_flattened()[start / Self::LANES..], start % Self::LANES) {
+                (&[low, high, ..], shift @ 1..) =>
+                    self.shuffle([low, high], simd.counting_from(shift)),
+                (vectors, _) => vectors[0],
+            }
+        )
     }
 
     #[inline(always)]
@@ -161,7 +168,7 @@ impl<S: ShuffleSimd, const N: usize, const V: usize> WidePackedExtension<S, N, V
         let mut sums = [Sum::new(simd); V];
         macro_rules! add_term {
             ($i:expr) => {{
-                let factor = lanes.digits(simd.splat(cast_slice(a)[$i]));
+                let factor = within!(simd, lanes.digits(simd.splat(cast_slice(a)[$i])));
                 unrolled!(v in 0..V, at most V => sums[v].add_product::<V>(factor, row($i, v)));
             }};
         }

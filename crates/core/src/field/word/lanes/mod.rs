@@ -12,7 +12,7 @@ use crate::error::ParameterError;
 use crate::field::power::times_power_vartime;
 use crate::field::{Encoding, Field};
 use crate::mask::Mask;
-use crate::unroll::unrolled;
+use crate::unroll::{unrolled, within};
 
 /// GF(p) for any odd prime below 2^31, or if `FULL` below 2^32, one element in each lane.
 ///
@@ -97,7 +97,7 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
         }
     }
 
-    /// Pairs below 2p*2^32 that are congruent to the sum of the products.
+    /// Pairs below 2p*2^32 that are congruent to the sum of the products, each of which is a few instructions.
     #[inline(always)]
     fn sum<const MAX: usize>(
         &self,
@@ -110,11 +110,13 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
             if !FULL && i > 0 && i % 4 == 0 {
                 sum = self.make_room(sum, terms - i);
             }
-            let product = product(i);
-            sum = simd.add_pairs(sum, product);
-            if FULL {
-                highs = simd.add_pairs(highs, simd.high_halves(product));
-            }
+            within!(simd, {
+                let product = product(i);
+                sum = simd.add_pairs(sum, product);
+                if FULL {
+                    highs = simd.add_pairs(highs, simd.high_halves(product));
+                }
+            });
         });
         simd.opaque(if FULL && terms > 1 { self.unwrap_sum(sum, highs) } else { sum })
     }
@@ -250,12 +252,15 @@ impl<S: Simd, const FULL: bool> Field for LanePrime<S, FULL> {
             let factors = &factors;
             return self.long_sums::<1, _>(terms, |start, _| move |j, _| factors(start + j))[0];
         }
+        // Finding a term's factors may take more code than `sum` can have inlined.
+        let mut pairs = [(&self.p, &self.p); 16];
+        unrolled!(i in 0..terms, at most MAX => pairs[i] = factors(i));
         self.reduce_sums::<MAX>(
             terms,
             #[inline(always)]
-            |i| self.half_product(false, factors(i)),
+            |i| self.half_product(false, pairs[i]),
             #[inline(always)]
-            |i| self.half_product(true, factors(i)),
+            |i| self.half_product(true, pairs[i]),
         )
     }
 
@@ -322,7 +327,10 @@ impl<S: Simd, const FULL: bool> WordField for LanePrime<S, FULL> {
         simd.align_spills();
         unrolled!(half in 0..2, at most 2 => unrolled!(column in 0..3, at most 3 => {
             let mut sum = sums[0][half];
-            unrolled!(i in 0..terms, at most 4 => sum = simd.add_pairs(sum, self.half_product(half == 1, factors(column, i))));
+            unrolled!(i in 0..terms, at most 4 => {
+                let pair = factors(column, i);
+                within!(simd, sum = simd.add_pairs(sum, self.half_product(half == 1, pair)));
+            });
             sums[column][half] = simd.opaque(if column == 0 && terms > 2 { self.make_room(sum, terms) } else { sum });
         }));
         [self.reduce_long(sums[1]), self.reduce_long(sums[2])]
