@@ -122,4 +122,5 @@ pub mod internals {
     pub use crate::field::plain::PlainField;
     pub use crate::polynomial::Thresholds;
     pub use crate::support::factoring::{by_elliptic_curves, by_quadratic_sieve};
+    pub use crate::support::primes::{is_prime, is_word_prime, prime_factors};
 }

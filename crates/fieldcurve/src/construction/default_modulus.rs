@@ -7,8 +7,8 @@ use num_traits::One;
 use crate::field::{FiniteField, conway};
 use crate::polynomial::Ring;
 use crate::support::error::Error;
-use crate::support::integers::prime_divisors;
 use crate::support::patience::Patience;
+use crate::support::primes::prime_divisors;
 use crate::support::threads::Context;
 use fieldcurve_kernels::{Modulus, digits};
 

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::{Curve, CurveForm, Point};
 use crate::curve::catalogue;
 use crate::support::error::Error;
-use crate::support::integers::is_prime;
+use crate::support::primes::is_prime;
 use fieldcurve_kernels::RawPoint;
 
 /// What is known, and has been checked.

@@ -3,14 +3,14 @@
 use std::fmt;
 
 use num_bigint::BigUint;
-use num_prime::nt_funcs::is_prime64;
 use num_traits::One;
 use serde::Serialize;
 
 use super::ghs::Cover;
 use super::{Curve, Point};
 use crate::field::FiniteField;
-use crate::support::integers::{log2, prime_divisors, without_factor};
+use crate::support::integers::{log2, without_factor};
+use crate::support::primes::{is_word_prime, prime_divisors};
 
 /// A subgroup of fewer bits is unfit.
 pub(super) const MIN_BITS: u64 = 200;
@@ -210,7 +210,7 @@ impl FiniteField {
     /// Weil descent gains nothing at degree 2, and fails at a prime degree from 11 on.
     fn invites_descent(&self) -> bool {
         let degree = self.degree();
-        degree > 2 && (degree < 11 || !is_prime64(degree as u64))
+        degree > 2 && (degree < 11 || !is_word_prime(degree as u64))
     }
 
     fn descent_in_words(&self) -> Option<String> {
@@ -245,7 +245,7 @@ pub(super) fn weil_descent(
             "finds no cover within reach at this prime degree"
         }
         _ if !field.invites_descent() => "fails for a prime degree of 11 or more",
-        _ if is_prime64(degree as u64) => "some curves are open to it at the degrees 3, 5 and 7",
+        _ if is_word_prime(degree as u64) => "some curves are open to it at the degrees 3, 5 and 7",
         _ if is_binary => "some curves are open to it at a composite binary degree",
         _ if degree % 6 == 0 && order.is_some_and(|order| (order % 4_u8).bits() == 0) => {
             "4 divides the order, so an isogenous curve may be open to Joux and Vitse's attack"

@@ -29,7 +29,7 @@ impl Element {
     /// The degree over GF(p) of the least subfield that holds it.
     pub(crate) fn degree_vartime(&self) -> usize {
         let mut degree = self.field.degree();
-        for prime in crate::support::integers::prime_divisors(degree) {
+        for prime in crate::support::primes::prime_divisors(degree) {
             while degree.is_multiple_of(prime) && self.frobenius((degree / prime) as i64) == *self {
                 degree /= prime;
             }

@@ -6,8 +6,8 @@ use num_traits::One;
 use super::{Element, FiniteField};
 use crate::support::error::Error;
 use crate::support::factoring::{cyclotomic_pieces, primes_of_order};
-use crate::support::integers::prime_divisors;
 use crate::support::patience::Patience;
+use crate::support::primes::prime_divisors;
 
 impl Element {
     /// The least k > 0 with `self^k` = 1.

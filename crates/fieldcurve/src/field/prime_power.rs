@@ -7,8 +7,9 @@ use crate::notation::expression::{Kind, Node};
 use crate::notation::integer::integer;
 use crate::notation::{Expression, Fault};
 use crate::support::error::Error;
-use crate::support::integers::{is_prime, least_root, small_factor};
+use crate::support::integers::{least_root, small_factor};
 use crate::support::limits;
+use crate::support::primes::is_prime;
 use crate::support::redact::redacted;
 
 /// The p and n of the order p^n that `text` gives, as an integer or an expression.

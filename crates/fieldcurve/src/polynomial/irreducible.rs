@@ -10,8 +10,8 @@ use super::division::Divisor;
 use super::{Dense, Ring};
 use crate::support::error::Error;
 use crate::support::factoring::{cyclotomic_pieces, primes_of_order};
-use crate::support::integers::prime_divisors;
 use crate::support::limits::FIELD_BITS;
+use crate::support::primes::prime_divisors;
 
 impl Ring<'_> {
     /// Most polynomials have a factor of low degree, which is far cheaper to find than to rule out. So Ben-Or's

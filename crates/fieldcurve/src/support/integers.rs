@@ -1,21 +1,12 @@
-//! Primes, prime powers and powers.
+//! Roots, powers and remainders of integers.
 
 use num_bigint::BigUint;
-use num_prime::{PrimalityTestConfig, nt_funcs};
 use num_traits::{One, Zero};
+
+use super::primes::is_word_prime;
 
 /// Trial division goes this far.
 const SMALL: u32 = 1 << 10;
-
-/// Exact below 2^64, and Baillie-PSW above, which has no known exception.
-pub(crate) fn is_prime(n: &BigUint) -> bool {
-    nt_funcs::is_prime(n, Some(PrimalityTestConfig::bpsw())).probably()
-}
-
-/// The primes that divide `n`, which is not zero.
-pub(crate) fn prime_divisors(n: usize) -> impl Iterator<Item = usize> {
-    nt_funcs::factorize64(n as u64).into_keys().map(|prime| prime as usize)
-}
 
 /// The least prime factor of `n`, if it is small.
 pub(crate) fn small_factor(n: &BigUint) -> Option<u32> {
@@ -29,7 +20,7 @@ pub(crate) fn least_root(n: &BigUint) -> (BigUint, usize) {
         // Any other root would not be prime, which is all that the caller asks.
         return if rest.is_one() { (factor.into(), power) } else { (n.clone(), 1) };
     }
-    let exponents = (2..=n.bits() / u64::from(SMALL.ilog2())).filter(|&k| nt_funcs::is_prime64(k));
+    let exponents = (2..=n.bits() / u64::from(SMALL.ilog2())).filter(|&k| is_word_prime(k));
     let exact =
         |k: u64| Some((n.nth_root(k as u32), k)).filter(|(root, _)| root.pow(k as u32) == *n);
     match exponents.filter(|&k| may_be_power(n, k)).find_map(exact) {
@@ -44,7 +35,7 @@ pub(crate) fn least_root(n: &BigUint) -> (BigUint, usize) {
 /// A k-th power is one modulo each prime l = 1 mod k too, where only one residue in k is. This costs
 /// far less than taking the root.
 fn may_be_power(n: &BigUint, k: u64) -> bool {
-    let primes = (1..).map(|multiple| multiple * k + 1).filter(|&l| nt_funcs::is_prime64(l));
+    let primes = (1..).map(|multiple| multiple * k + 1).filter(|&l| is_word_prime(l));
     primes.take(3).all(|l| (n % l).modpow(&((l - 1) / k).into(), &l.into()).bits() <= 1)
 }
 

@@ -22,6 +22,7 @@ pub(crate) mod integers;
 pub(crate) mod limits;
 pub(crate) mod names;
 pub(crate) mod patience;
+pub(crate) mod primes;
 pub(crate) mod redact;
 #[cfg(feature = "curves")]
 pub(crate) mod text;

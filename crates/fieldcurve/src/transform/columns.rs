@@ -4,7 +4,6 @@
 //! butterflies, depth first. Each odd radix r joins r runs, by twiddles and a product with an r x r matrix.
 
 use fieldcurve_kernels::{Buffer, Butterflies};
-use num_prime::nt_funcs::factorize64;
 
 use super::Geometric;
 use super::butterflies::with_butterflies;
@@ -13,6 +12,7 @@ use crate::array::{Array, AsView, Mover, Places, Run};
 use crate::field::{Element, Format};
 use crate::matrix::Gemm;
 use crate::support::error::Error;
+use crate::support::primes;
 use crate::support::threads::{Context, Tasks};
 
 /// Rows of so many bytes in all are finished within the second cache.
@@ -329,9 +329,7 @@ fn scale_rows(
 
 /// The primes of a `length`, each as often as it divides it, from the least up.
 pub(super) fn prime_factors(length: usize) -> impl DoubleEndedIterator<Item = usize> {
-    factorize64(length as u64)
-        .into_iter()
-        .flat_map(|(prime, power)| std::iter::repeat_n(prime as usize, power))
+    primes::prime_factors(length as u64).into_iter().map(|prime| prime as usize)
 }
 
 fn odd_radices(length: usize) -> Vec<usize> {

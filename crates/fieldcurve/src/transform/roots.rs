@@ -8,8 +8,8 @@ use num_traits::Zero;
 
 use crate::field::{Element, FiniteField};
 use crate::support::error::{Error, shortened};
-use crate::support::integers::prime_divisors;
 use crate::support::patience::Patience;
+use crate::support::primes::prime_divisors;
 
 /// How long q - 1 is factored for a root.
 const FACTORING: Duration = Duration::from_secs(2);

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use fieldcurve::internals::{Backend, Builder, by_elliptic_curves, by_quadratic_sieve};
+use fieldcurve::internals::{
+    Backend, Builder, by_elliptic_curves, by_quadratic_sieve, is_prime, prime_factors,
+};
 use fieldcurve::{BigUint, Error, Patience};
 use fieldcurve_oracle::Gp;
 
@@ -15,6 +17,49 @@ fn prime(gp: &mut Gp, bits: u32) -> BigUint {
 
 fn builders() -> [Builder; 3] {
     [Backend::Portable, Backend::Avx2, Backend::Auto].map(Builder)
+}
+
+/// Many of the composites pass Miller and Rabin's test: Mersenne's and Fermat's numbers to the base 2, and those that
+/// are written out to the first primes.
+#[test]
+fn primes_are_those_of_pari() {
+    let Some(mut gp) = pari::start() else { return };
+    let lists = [
+        "[0..10^4]",
+        "concat([[2^k - 300..2^k + 300] | k <- [32, 33, 63, 64, 65, 128]])",
+        "concat([[2^k - 1, 2^k + 1, 3*2^k - 1] | k <- [1..300]])",
+        "[1093^2, 3511^2, 3215031751, 4759123141, 2152302898747, 341550071728321, 3825123056546413051]",
+        "[318665857834031151167461, 3317044064679887385961981, (2^61 - 1)^2]",
+        "[p * (2*p - 1) | p <- concat([primes([2^k, 2^k + 9000]) | k <- [15, 31, 40]]), isprime(2*p - 1)]",
+        "[randomprime(2^k) | k <- [33..300]]",
+    ];
+    for list in lists {
+        let length: usize = gp.number(&format!("#(numbers = {list})")).try_into().unwrap();
+        for index in 1..=length {
+            let packed =
+                gp.number(&format!("2*numbers[{index}] + ispseudoprime(numbers[{index}])"));
+            assert_eq!(is_prime(&(&packed >> 1)), packed.bit(0), "{}", packed >> 1);
+        }
+    }
+}
+
+#[test]
+fn a_word_is_the_product_of_its_primes() {
+    let Some(mut gp) = pari::start() else { return };
+    let hard = [
+        67 * 67,
+        67_u64.pow(10),
+        4_294_967_291 * 4_294_967_291,
+        4_294_967_279 * 4_294_967_291,
+        u64::MAX,
+    ];
+    let random: Vec<u64> =
+        (0..200).map(|_| gp.number("random(2^64 - 1) + 1").try_into().unwrap()).collect();
+    for n in (1..1000).chain(4400..9000).chain(hard).chain(random) {
+        let primes = prime_factors(n);
+        assert!(primes.is_sorted() && primes.iter().product::<u64>() == n, "{n}");
+        assert_eq!(gp.number(&format!("bigomega({n})")), primes.len().into(), "{n}");
+    }
 }
 
 /// The lengths give each kind of lanes, and none.

@@ -1,7 +1,7 @@
 //! Fields of about one size, chosen as Lim and Hwang chose theirs.
 
+use fieldcurve::internals::{is_prime, is_word_prime, prime_factors};
 use fieldcurve::{BigUint, Error, FiniteField};
-use num_prime::nt_funcs::{factorize64, is_prime, is_prime64};
 
 /// So many degrees are taken for each word, and so many more whose sums fit two words.
 const LOWEST_DEGREES: usize = 2;
@@ -33,7 +33,7 @@ fn primes(bits: u32, twos: u32) -> impl Iterator<Item = BigUint> {
     };
     let candidate =
         move |j: u64| (BigUint::from(1_u8) << bits) + 1_u8 - (BigUint::from(j) << twos.max(1));
-    (1..=count).map(candidate).filter(|p| is_prime(p, None).probably())
+    (1..=count).map(candidate).filter(is_prime)
 }
 
 /// GF(p^n) by z^n - w, or with `is_trinomial` by z^n - z - w, for the least w up to `max_w` that serves. With it comes
@@ -45,7 +45,7 @@ fn sparse_extension(
     max_w: u32,
 ) -> Option<(FiniteField, u64)> {
     // A binomial needs each prime of the degree to divide p - 1.
-    if !is_trinomial && factorize64(n.into()).keys().any(|&l| (p % l).bits() != 1) {
+    if !is_trinomial && prime_factors(n.into()).iter().any(|&l| (p % l).bits() != 1) {
         return None;
     }
     // A coefficient sums at most 1 + (n - 1)*w products, or with a trinomial n more.
@@ -67,7 +67,7 @@ fn extension(bits: u32, degree: u32, word: u32, twos: u32) -> Option<Choice> {
 
 /// Weil descent and index calculus gain nothing there.
 fn is_safe(degree: u32) -> bool {
-    degree > 10 && is_prime64(degree.into())
+    degree > 10 && is_word_prime(degree.into())
 }
 
 fn extensions(size: u32, word: u32, twos: u32) -> Vec<Choice> {
@@ -107,7 +107,7 @@ impl Choice {
 /// Extensions for each of the `words` and a prime field, where 2^`twos` divides p - 1. If that asks for nothing, also a
 /// binary field of the nearest prime degree.
 pub(super) fn of_size(size: u32, words: &[u32], twos: u32) -> Result<Vec<Choice>, Error> {
-    let degrees = (2..=1024_u32).filter(|&degree| is_prime64(degree.into()));
+    let degrees = (2..=1024_u32).filter(|&degree| is_word_prime(degree.into()));
     let degree = degrees.min_by_key(|degree| degree.abs_diff(size)).expect("there are some");
     let prime = primes(size, twos).next().map(|p| FiniteField::new(&format!("GF({p})")));
     let binary = (twos == 0).then(|| FiniteField::sparse_binary(degree as usize));

@@ -8,7 +8,7 @@ use crate::curve::model::whole;
 use crate::curve::{Curve, catalogue};
 use crate::field::{Element, FiniteField};
 use crate::support::error::Error;
-use crate::support::integers::is_prime;
+use crate::support::primes::is_prime;
 
 /// The field of the second group is then at the limit for a curve.
 const MAX_BITS: u64 = 512;

@@ -11,9 +11,9 @@ use crate::curve::model::whole;
 use crate::curve::{Curve, CurveForm};
 use crate::field::{Element, FiniteField};
 use crate::support::error::Error;
-use crate::support::integers::{is_prime, prime_divisors};
 use crate::support::limits;
 use crate::support::patience::Patience;
+use crate::support::primes::{is_prime, prime_divisors};
 use fieldcurve_kernels::RandomDigits;
 
 const MAX_COFACTOR: u32 = 1 << 16;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use fieldcurve_kernels::{Builder, Twiddles, WORDS_AT_A_TIME, WordTransform};
 use num_modular::{ModularCoreOps, ModularPow, ModularUnaryOps};
-use num_prime::nt_funcs::is_prime64;
+
+use crate::support::primes::is_word_prime;
 
 /// A residue with its quotient, for Shoup's product.
 pub(super) type Factor = [u32; 2];
@@ -12,7 +13,10 @@ pub(super) type Factor = [u32; 2];
 /// The primes below 2^31 that are 1 modulo 2^`log`, from the largest down.
 pub(crate) fn transform_primes(log: u32) -> impl Iterator<Item = u32> {
     let multiples = (1..(1_u64 << 31) >> log).rev();
-    multiples.map(move |multiple| multiple << log | 1).filter(|&q| is_prime64(q)).map(|q| q as u32)
+    multiples
+        .map(move |multiple| multiple << log | 1)
+        .filter(|&q| is_word_prime(q))
+        .map(|q| q as u32)
 }
 
 pub(crate) struct TransformPrime {

@@ -12,8 +12,9 @@ use crate::curve::catalogue;
 use crate::curve::{Curve, CurveForm, Description};
 use crate::field::Element;
 use crate::support::error::{Error, within};
-use crate::support::integers::{is_prime, write_be};
+use crate::support::integers::write_be;
 use crate::support::limits;
+use crate::support::primes::is_prime;
 
 const PRIME_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.1");
 const BINARY_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.2");

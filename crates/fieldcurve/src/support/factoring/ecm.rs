@@ -6,12 +6,12 @@
 use fieldcurve_kernels::{Blocks, Buffer, Builder, Kernel};
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_prime::nt_funcs::primes;
 use num_traits::One;
 
 use super::{WORK, shared_factor};
 use crate::support::error::Error;
 use crate::support::patience::Patience;
+use crate::support::primes::primes;
 
 /// The curves of a batch. They fill whole blocks of any lanes for a modulus of several words.
 const CURVES: usize = 16;

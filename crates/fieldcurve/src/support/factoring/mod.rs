@@ -14,15 +14,15 @@ use std::collections::BinaryHeap;
 use fieldcurve_kernels::Builder;
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_prime::nt_funcs::factorize64;
 use num_traits::One;
 
 pub use self::ecm::by_elliptic_curves;
 pub use self::sieve::by_quadratic_sieve;
 use crate::support::error::Error;
-use crate::support::integers::{is_prime, least_root, small_factor, without_factor};
+use crate::support::integers::{least_root, small_factor, without_factor};
 use crate::support::limits::CHARACTERISTIC_BITS;
 use crate::support::patience::Patience;
+use crate::support::primes::{is_prime, prime_factors};
 
 const WORK: &str = "factoring a group's order";
 
@@ -60,7 +60,7 @@ fn split(n: &BigUint, builder: Builder, patience: Patience<'_>) -> Result<BigUin
         return Ok(factor.into());
     }
     if let Ok(word) = u64::try_from(n) {
-        return Ok(factorize64(word).into_keys().next().expect("it is composite").into());
+        return Ok(prime_factors(word)[0].into());
     }
     if let (root, 2..) = least_root(n) {
         return Ok(root);

@@ -9,7 +9,6 @@ use std::ops::RangeInclusive;
 
 use num_bigint::{BigInt, BigUint, Sign};
 use num_modular::{ModularSymbols, ModularUnaryOps};
-use num_prime::nt_funcs::primes;
 use num_traits::{ToPrimitive, Zero};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -19,6 +18,7 @@ use super::squares::{Relation, Squares};
 use crate::support::error::Error;
 use crate::support::integers::log2;
 use crate::support::patience::Patience;
+use crate::support::primes::primes;
 
 /// The lengths of n. Below them elliptic curves are as fast, and within them a and b fit 127 bits.
 pub(super) const BITS: RangeInclusive<u64> = 100..=256;

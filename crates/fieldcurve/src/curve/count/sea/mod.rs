@@ -12,7 +12,6 @@ mod newton;
 use std::sync::Arc;
 
 use num_modular::{ModularCoreOps, ModularUnaryOps};
-use num_prime::nt_funcs::primes;
 
 use self::eigenvalue::{Multiples, eigenvalue};
 use self::isogeny::kernel_polynomial;
@@ -26,6 +25,7 @@ use crate::field::Element;
 use crate::polynomial::{Dense, Divisor, Ring};
 use crate::support::error::Error;
 use crate::support::patience::Patience;
+use crate::support::primes::primes;
 use crate::support::threads::Context;
 
 /// Levels go up to so many times the bits of the field. A typical curve needs them to two thirds of the bits.
