@@ -84,8 +84,11 @@ impl Splitter {
         Self { pending: String::with_capacity(MAX_TEXT + 4 * READ_SIZE).into(), ..Self::default() }
     }
 
-    fn take(&mut self, text: &str) -> Result<(), Error> {
-        for piece in text.split_inclusive(['\n', '\r']) {
+    fn take(&mut self, mut text: &str) -> Result<(), Error> {
+        while !text.is_empty() {
+            let end = memchr::memchr2(b'\n', b'\r', text.as_bytes());
+            let piece;
+            (piece, text) = text.split_at(end.map_or(text.len(), |end| end + 1));
             let second_of_pair = self.after_return && piece == "\n";
             self.after_return = piece.ends_with('\r');
             if second_of_pair {

@@ -73,25 +73,11 @@ impl<'a> Split<'a> {
     ///
     /// A sum that is mapped is never brought back to psi^0 between two digits, so each addition takes the part
     /// that goes with the maps still to come.
-    pub(crate) fn additions(self, width: usize) -> impl Iterator<Item = Addition<'a>> {
+    #[inline]
+    pub(crate) fn additions(self, width: usize) -> Additions<'a> {
         assert!(self.mapping != Mapping::Radix || width == WIDTH, "the radix has the norm 32");
-        let (n, digits) = (self.degree, digit::count(self.bits - 1, width));
-        let places = (0..digits).rev().flat_map(move |i| (0..n).rev().map(move |j| (i, j)));
-        places.map(move |(position, power)| {
-            let (exponent, maps) = match self.mapping {
-                Mapping::Sum(_) => (position * (n - 1) + power, 0),
-                _ => (power, power),
-            };
-            let (parts, is_negated) = self.parts_for(exponent);
-            let before = match (power + 1 == n, self.mapping) {
-                (true, _) if position + 1 == digits => Before::Nothing,
-                (true, Mapping::Radix) | (false, Mapping::Sum(_)) => Before::Psi,
-                (true, _) => Before::Doublings,
-                (false, _) => Before::Rest,
-            };
-            let are_distinct = self.are_distinct(position, width);
-            Addition { before, are_distinct, maps, parts, position, is_negated }
-        })
+        let digits = digit::count(self.bits - 1, width);
+        Additions { split: self, width, digits, above: (digits, 0) }
     }
 
     /// Whether no finite term for the digits at this `position` can equal the sum that it is added to.
@@ -124,6 +110,43 @@ impl<'a> Split<'a> {
             &self.parts[part * self.count..][..self.count],
             self.mapping == Mapping::Sum(-1) && turns % 2 == 1,
         )
+    }
+}
+
+/// What [`Split::additions`] gives.
+pub(crate) struct Additions<'a> {
+    split: Split<'a>,
+    width: usize,
+    digits: usize,
+    /// The position of the last digit, and the last power of psi within it.
+    above: (usize, usize),
+}
+
+impl<'a> Iterator for Additions<'a> {
+    type Item = Addition<'a>;
+
+    /// It is compiled once, and not for each group.
+    #[inline(never)]
+    fn next(&mut self) -> Option<Addition<'a>> {
+        let (split, n) = (&self.split, self.split.degree);
+        let (position, power) = match self.above {
+            (position, 0) => (position.checked_sub(1)?, n - 1),
+            (position, power) => (position, power - 1),
+        };
+        self.above = (position, power);
+        let (exponent, maps) = match split.mapping {
+            Mapping::Sum(_) => (position * (n - 1) + power, 0),
+            _ => (power, power),
+        };
+        let (parts, is_negated) = split.parts_for(exponent);
+        let before = match (power + 1 == n, split.mapping) {
+            (true, _) if position + 1 == self.digits => Before::Nothing,
+            (true, Mapping::Radix) | (false, Mapping::Sum(_)) => Before::Psi,
+            (true, _) => Before::Doublings,
+            (false, _) => Before::Rest,
+        };
+        let are_distinct = split.are_distinct(position, self.width);
+        Some(Addition { before, are_distinct, maps, parts, position, is_negated })
     }
 }
 

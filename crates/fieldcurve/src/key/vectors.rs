@@ -75,7 +75,7 @@ impl Curve {
         let field = self.field();
         let largest = field.element(field.order() - 1_u8).expect("it is below the order");
         let mut edges = vec![field.zero(), field.one(), -field.one(), largest, field.generator()];
-        edges.sort_by_key(Element::to_integer);
+        edges.sort_by_cached_key(Element::to_integer);
         edges.dedup();
         let of_two = |(a, b): (&Element, &Element)| {
             json!({

@@ -19,21 +19,34 @@ pub(crate) fn by_value<F: Stored>(leaf: &Arc<Leaf<F>>) -> Option<ByValue> {
     }
 }
 
-macro_rules! in_the_field {
-    ($($name:ident($($operand:ident),*)),*) => {$(
-        fn $name(&self, $($operand: &S),*) -> S {
-            self.one_operation(#[inline(always)] || {
-                let result = self.0.$name($(&self.0.load($operand.bytes(F::CAPACITY))),*);
-                let mut stored = S::zeroed(F::CAPACITY);
-                self.0.store(&result, stored.bytes_mut(F::CAPACITY));
-                stored
-            })
-        }
-    )*};
+macro_rules! operation {
+    ($leaf:ident, $name:ident($($operand:ident),*)) => {
+        $leaf.one_operation(#[inline(always)] || {
+            let result = $leaf.0.$name($(&$leaf.0.load($operand.bytes(F::CAPACITY))),*);
+            let mut stored = S::zeroed(F::CAPACITY);
+            $leaf.0.store(&result, stored.bytes_mut(F::CAPACITY));
+            stored
+        })
+    };
 }
 
 impl<F: Stored, S: Storage> Operations<S> for Leaf<F> {
-    in_the_field!(add(a, b), sub(a, b), mul(a, b), square(a));
+    fn add(&self, a: &S, b: &S) -> S {
+        operation!(self, add(a, b))
+    }
+
+    fn sub(&self, a: &S, b: &S) -> S {
+        operation!(self, sub(a, b))
+    }
+
+    #[inline(never)]
+    fn mul(&self, a: &S, b: &S) -> S {
+        operation!(self, mul(a, b))
+    }
+
+    fn square(&self, a: &S) -> S {
+        if const { F::SQUARES } { operation!(self, square(a)) } else { Operations::mul(self, a, a) }
+    }
 
     fn zero_lanes(&self, a: &S) -> u32 {
         enter!(self.0, self.0.is_zero(&self.0.load(a.bytes(F::CAPACITY))).to_bits())

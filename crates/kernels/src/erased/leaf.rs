@@ -150,6 +150,9 @@ impl<F: Sliced> Arithmetic for Leaf<F> {
     }
 
     fn square(&self, a: &[u8], squares: &mut [u8]) {
+        if const { !<F as Sliced>::SQUARES } {
+            return self.mul(a, a, squares);
+        }
         let (a, squares) =
             (cast_slice::<_, F::Element>(a), cast_slice_mut::<_, F::Element>(squares));
         for_each_element!(&self.0 => F, field, squares, a => field.square(a));

@@ -58,6 +58,9 @@ pub(crate) trait Sliced: Field<Element: Pod + ThreadSafe> + ThreadSafe {
     /// Whether it has its own loop for powers, as a call takes a good part of the time of a square.
     const FILLS_BUCKETS: bool = false;
 
+    /// As [`Stored::SQUARES`].
+    const SQUARES: bool = true;
+
     /// As [`Stored::CONJUGATES`].
     const CONJUGATES: bool = false;
 
@@ -183,6 +186,7 @@ impl<const BITS: u32> Sliced for EagerLanePrime<BITS> {
 
 impl<S: DigitSimd, const D: usize> Sliced for LongLanePrime<S, D> {
     its_own_sums!();
+    const SQUARES: bool = false;
     const EXTRAS: Extras = Extras::Dot;
 
     #[inline(always)]
@@ -224,6 +228,7 @@ impl<B: Sliced> Sliced for Quadratic<B> {
 
 impl<S: Simd, const N: usize, M: Shape<S> + ThreadSafe> Sliced for PackedExtension<S, N, M> {
     its_own_sums!();
+    const SQUARES: bool = false;
     const FILLS_BUCKETS: bool = N <= MAX_BUCKET_DIGITS;
 }
 
@@ -277,6 +282,9 @@ pub(crate) trait Stored: Field<Element: ThreadSafe> + ThreadSafe {
 
     /// As [`Sliced::ENTERS_FOR_ONE_OPERATION`].
     const ENTERS_FOR_ONE_OPERATION: bool = true;
+
+    /// Whether its square is any cheaper than its product, and so worth compiling too.
+    const SQUARES: bool = true;
 
     /// Whether the conjugate over a subfield of index 2 takes no product.
     const CONJUGATES: bool = false;
@@ -370,6 +378,7 @@ fn in_two_blocks(size: usize, body: &mut dyn FnMut(&mut [u8], &mut [u8])) {
 impl<F: Sliced> Stored for F {
     const CAPACITY: usize = size_of::<F::Element>();
     const ENTERS_FOR_ONE_OPERATION: bool = <F as Sliced>::ENTERS_FOR_ONE_OPERATION;
+    const SQUARES: bool = <F as Sliced>::SQUARES;
     const CONJUGATES: bool = <F as Sliced>::CONJUGATES;
 
     #[inline(always)]

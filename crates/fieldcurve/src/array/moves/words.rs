@@ -91,12 +91,13 @@ impl Words {
             return pairs.for_each(|(source, target)| to[target] = from[source]);
         }
         if lanes == 1 {
-            // A call to copy 32 bytes takes several times as long as the copy.
+            // A call to copy four limbs takes several times as long as the copy.
+            if const { size_of::<W>() == 8 } && rows == 4 {
+                let (from, to) = (from.as_chunks::<4>().0, to.as_chunks_mut::<4>().0);
+                return pairs.for_each(|(source, target)| to[target] = from[source]);
+            }
             return pairs.for_each(|(source, target)| {
-                let (from, to) = (&from[source * rows..][..rows], &mut to[target * rows..][..rows]);
-                with_known!(size_of_val(from), [32], bytes => {
-                    cast_slice_mut::<_, u8>(to)[..bytes].copy_from_slice(&cast_slice(from)[..bytes]);
-                });
+                to[target * rows..][..rows].copy_from_slice(&from[source * rows..][..rows])
             });
         }
         let length = (rows - 1) * lanes + 1;

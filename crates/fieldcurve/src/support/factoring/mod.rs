@@ -111,7 +111,7 @@ pub(crate) fn primes_of_order(
         }
         pieces.push(piece);
     }
-    primes.sort();
+    primes.sort_unstable();
     Ok(primes)
 }
 
@@ -142,7 +142,7 @@ pub(crate) fn factorise(pieces: Vec<BigUint>, builder: Builder, patience: Patien
             }
         }
     }
-    factors.primes.sort();
+    factors.primes.sort_unstable();
     factors
 }
 

@@ -97,7 +97,7 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
         }
     }
 
-    /// Pairs below 2p*2^32 that are congruent to the sum of the products, each of which is a few instructions.
+    /// Pairs below 2p*2^32 that are congruent to the sum of the products.
     #[inline(always)]
     fn sum<const MAX: usize>(
         &self,
@@ -110,8 +110,8 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
             if !FULL && i > 0 && i % 4 == 0 {
                 sum = self.make_room(sum, terms - i);
             }
+            let product = product(i);
             within!(simd, {
-                let product = product(i);
                 sum = simd.add_pairs(sum, product);
                 if FULL {
                     highs = simd.add_pairs(highs, simd.high_halves(product));
@@ -119,6 +119,22 @@ impl<S: Simd, const FULL: bool> LanePrime<S, FULL> {
             });
         });
         simd.opaque(if FULL && terms > 1 { self.unwrap_sum(sum, highs) } else { sum })
+    }
+
+    /// As [`Field::sum_of_products`], for at most 16 terms.
+    #[inline(always)]
+    fn sum_of_pairs<'a, const MAX: usize>(
+        &self,
+        terms: usize,
+        factors: impl Fn(usize) -> (&'a S::Vector, &'a S::Vector),
+    ) -> S::Vector {
+        self.reduce_sums::<MAX>(
+            terms,
+            #[inline(always)]
+            |i| self.half_product(false, factors(i)),
+            #[inline(always)]
+            |i| self.half_product(true, factors(i)),
+        )
     }
 
     /// The products of the even lanes, or of the odd ones.
@@ -252,16 +268,19 @@ impl<S: Simd, const FULL: bool> Field for LanePrime<S, FULL> {
             let factors = &factors;
             return self.long_sums::<1, _>(terms, |start, _| move |j, _| factors(start + j))[0];
         }
-        // Finding a term's factors may take more code than `sum` can have inlined.
-        let mut pairs = [(&self.p, &self.p); 16];
-        unrolled!(i in 0..terms, at most MAX => pairs[i] = factors(i));
-        self.reduce_sums::<MAX>(
-            terms,
-            #[inline(always)]
-            |i| self.half_product(false, pairs[i]),
-            #[inline(always)]
-            |i| self.half_product(true, pairs[i]),
-        )
+        if const { MAX > 9 } {
+            // The long sums of a dense modulus compile in half the time with their factors found once. Shorter ones
+            // would run up to a tenth slower.
+            let mut pairs = [(&self.p, &self.p); 16];
+            unrolled!(i in 0..terms, at most MAX => pairs[i] = factors(i));
+            self.sum_of_pairs::<MAX>(
+                terms,
+                #[inline(always)]
+                |i| pairs[i],
+            )
+        } else {
+            self.sum_of_pairs::<MAX>(terms, factors)
+        }
     }
 
     /// Fermat: a^(p-2).
