@@ -1,7 +1,7 @@
 //! Operations on four limbs, each as one block of assembly.
 //!
 //! Four limbs are the most whose whole product stays in registers. Between single rows the compiler
-//! copies and spills it, which costs a curve's formulas a fifth of their time.
+//! copies and spills it, which costs a curve's formulas over a tenth of their time.
 
 use core::arch::asm;
 

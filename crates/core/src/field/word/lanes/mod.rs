@@ -269,7 +269,7 @@ impl<S: Simd, const FULL: bool> Field for LanePrime<S, FULL> {
             return self.long_sums::<1, _>(terms, |start, _| move |j, _| factors(start + j))[0];
         }
         if const { MAX > 9 } {
-            // The long sums of a dense modulus compile in half the time with their factors found once. Shorter ones
+            // The long sums of a dense modulus compile faster with their factors found once. Shorter ones
             // would run up to a tenth slower.
             let mut pairs = [(&self.p, &self.p); 16];
             unrolled!(i in 0..terms, at most MAX => pairs[i] = factors(i));
